@@ -1,0 +1,1 @@
+//! planlab's workloads and native benchmarks.

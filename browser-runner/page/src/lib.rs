@@ -1,0 +1,1 @@
+//! The engine and the workloads' apps, as wasm.

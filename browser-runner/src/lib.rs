@@ -1,0 +1,1 @@
+//! Takes samples in Chrome through chromedriver.

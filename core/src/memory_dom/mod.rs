@@ -1,0 +1,1 @@
+//! A DOM in memory, which applies the engine's edits natively.

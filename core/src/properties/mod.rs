@@ -1,0 +1,1 @@
+//! Which dynamic attributes are set as DOM properties.

@@ -1,0 +1,1 @@
+//! Scenarios: a template, its state, steps that change it, and what Ember renders.

@@ -1,0 +1,1 @@
+//! Template source to wire format.

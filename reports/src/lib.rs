@@ -1,0 +1,1 @@
+//! Run files, the round schedule, statistics, tables and plots.
