@@ -1,1 +1,4 @@
 //! Takes samples in Chrome through chromedriver.
+
+pub mod peers;
+pub mod site;

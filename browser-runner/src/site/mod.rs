@@ -1,0 +1,93 @@
+//! What the server hands to Chrome for one app of one contender.
+//!
+//! A [`Site`] is a whole origin: serve each on a port of its own and open [`Site::entry`]. Ours,
+//! the peers' and third-party apps share one layout, so the code that takes a sample never asks
+//! whose page it has.
+//!
+//! A page of ours or of a peer that throws, or whose check fails, sets the mark `:failed` with
+//! the message as its `detail`, and never sets `:done`.
+//!
+//! Every page of a variant also defines `planlab.wasmMemory()`, which returns
+//! `{reserved, live}`: the length of its linear memory, and the bytes allocated in it. It is
+//! there from the first render on. Other contenders' pages have no `planlab` global.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Site {
+    /// The URL path to open, without a query.
+    pub entry: String,
+    pub mounts: Vec<Mount>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mount {
+    /// A URL path, starting with `/`. A request for `/` means `/index.html`.
+    pub path: String,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Content {
+    /// One file, whose type follows from the extension of its path.
+    Bytes(Cow<'static, [u8]>),
+    /// All files below a folder. A `Bytes` mount with the exact path comes first.
+    Folder(PathBuf),
+}
+
+/// An app that every variant and every peer has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum App<'a> {
+    /// One of rere-benchmark's five, by its folder's name, such as `fan-out`.
+    ///
+    /// The entry is `/`, and takes that suite's query. The page runs itself and sets `:start`
+    /// and, once its check passes, `:done`. `dbmon-with-chat` sets five `fps` marks between them.
+    Rere(&'a str),
+    /// js-framework-benchmark's keyed table, which the runner clicks and checks.
+    ///
+    /// The entry is `/frameworks/keyed/NAME/index.html`; styles and the icon font are under
+    /// `/css/`, which does not count towards size. `#run` exists once the app is ready.
+    Table,
+}
+
+/// The part of a scenario that lies between `:start` and `:done`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Render,
+    Update,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SiteError {
+    #[error("this build of planlab has no page for `{0}`")]
+    Missing(String),
+}
+
+impl Site {
+    /// An app on one of our variants, named as by `Variant::name`.
+    pub fn variant(variant: &str, _app: App) -> Result<Self, SiteError> {
+        Err(SiteError::Missing(variant.to_owned()))
+    }
+
+    /// A `shape/` workload, such as `select-eq`, at a size.
+    ///
+    /// The page runs itself as a rere app does, and takes no query. It compares its HTML with
+    /// `expected_html` after the time that it gives to `:done`, so the check is outside the sample.
+    pub fn shape(
+        variant: &str,
+        _shape: &str,
+        _size: usize,
+        _expected_html: &str,
+    ) -> Result<Self, SiteError> {
+        Err(SiteError::Missing(variant.to_owned()))
+    }
+
+    // Two more follow once `planlab_core::scenario` has its types:
+    //
+    // `Site::scenario(variant, &Scenario, Phase, expected_html)` behaves as `Site::shape`.
+    //
+    // `Site::render(variant, &[Scenario])` plays all of them in one load and sets `:start` and
+    // `:done`. The `detail` of `:done` is a JSON string: an array with one `{"frames": [...]}`
+    // or `{"error": "..."}` for each scenario, in order.
+}
