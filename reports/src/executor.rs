@@ -1,0 +1,66 @@
+//! The boundary between the schedule and whatever takes a sample.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Measurement, Row};
+
+/// Takes one sample: a page load in the browser, a fresh engine natively.
+///
+/// The schedule owns order, retries and stopping. After an error the executor must be usable
+/// again, so one that lost its browser starts another on the next call.
+pub trait Executor {
+    /// Measures every metric of `request.row` on one target, and checks the result.
+    fn sample(&mut self, request: &Request<'_>) -> Result<Measurement, SampleError>;
+}
+
+/// The sample that the schedule wants next.
+#[derive(Debug, Clone, Copy)]
+pub struct Request<'a> {
+    pub row: &'a Row,
+    /// The row's position in [`Run::rows`](crate::Run::rows).
+    pub row_index: usize,
+    /// The target's position in [`Run::targets`](crate::Run::targets). The baseline is 0.
+    pub target: usize,
+    /// The row's block, from 0. All samples of a block must do the same work, so any seed or
+    /// repeat count may depend on this number but never on the target.
+    pub block: u32,
+    /// The longest that this sample may take.
+    pub timeout: Duration,
+}
+
+/// Why a sample has no measurement.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum SampleError {
+    /// The target does not have this row. The other targets go on.
+    #[error("{0}")]
+    Skipped(String),
+    /// Another attempt might succeed: a crashed tab, a dead driver, a timeout.
+    #[error("{}", .0.cause)]
+    Transient(Failure),
+    /// The target got the row wrong, as with a wrong DOM. It is not tried again.
+    #[error("{}", .0.cause)]
+    Wrong(Failure),
+    /// The user asked to stop. Nothing is recorded, and the run can be resumed.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+/// What went wrong in a sample.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    pub cause: String,
+    /// What the page logged, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub console: Vec<String>,
+}
+
+impl Failure {
+    pub fn new(cause: impl Into<String>) -> Self {
+        Self {
+            cause: cause.into(),
+            console: Vec::new(),
+        }
+    }
+}

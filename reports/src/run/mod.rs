@@ -1,0 +1,189 @@
+//! The run file: the environment, the settings, and every raw sample in the order taken.
+//!
+//! A run only ever grows by a sample at its end. Verdicts, failures and what is left to measure
+//! are all derived from the samples, so a file cut short by a crash is a valid, shorter run.
+//! Later releases must open format 1: a new field needs a default, and none may change meaning.
+
+mod environment;
+mod measurement;
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
+
+pub use environment::Environment;
+pub use measurement::{Measurement, Metric, Part};
+
+use crate::Failure;
+
+/// The version of the run file that this release writes.
+pub const FORMAT: u32 = 1;
+
+/// One comparison on one machine.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub format: u32,
+    /// Milliseconds since the Unix epoch.
+    pub started: u64,
+    pub environment: Environment,
+    pub settings: Settings,
+    /// The baseline, then the candidates.
+    pub targets: Vec<Target>,
+    pub rows: Vec<Row>,
+    /// Last, so that the file on disk can be extended in place.
+    pub samples: Vec<Sample>,
+}
+
+impl Run {
+    /// A run with no samples yet, starting now.
+    pub fn new(
+        environment: Environment,
+        settings: Settings,
+        targets: Vec<Target>,
+        rows: Vec<Row>,
+    ) -> Self {
+        let since_epoch = SystemTime::now()
+            .duration_since(UNIX_EPOCH)
+            .unwrap_or_default();
+        let started = since_epoch.as_millis() as u64;
+        Self {
+            format: FORMAT,
+            started,
+            environment,
+            settings,
+            targets,
+            rows,
+            samples: Vec::new(),
+        }
+    }
+}
+
+/// What the user asked for.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    /// The words of the command that repeats the run, such as `["cargo", "bench"]`.
+    pub command: Vec<String>,
+    /// Seconds that one row may take. Its first block always completes.
+    pub budget: f64,
+    /// Seconds that all rows together may take. What closed rows leave goes to the open ones.
+    pub total_budget: Option<f64>,
+    /// Seconds that one sample may take.
+    pub timeout: f64,
+    /// Decides the order of the targets in each block.
+    pub seed: u64,
+    pub shard: Option<Shard>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            command: Vec::new(),
+            budget: 60.0,
+            total_budget: None,
+            timeout: 60.0,
+            seed: fastrand::u32(..).into(),
+            shard: None,
+        }
+    }
+}
+
+/// This run's share of a comparison that was split over machines.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub index: usize,
+    pub count: usize,
+    /// Sampled comparisons in all shards together, which the correction covers.
+    pub comparisons: usize,
+}
+
+/// One contender.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Target {
+    /// As the user wrote it. Both sides of an A/A run have the same name.
+    pub name: String,
+    /// What the name resolved to: a package's version, a commit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+}
+
+impl Target {
+    pub fn new(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            version: None,
+        }
+    }
+}
+
+/// One workload, and what each of its samples measures.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    /// The workload's id. Several rows may share it if their metrics differ.
+    pub workload: String,
+    /// Each gets a line in the summary for every candidate.
+    pub metrics: Vec<Metric>,
+    /// The CPU slowdown asked of the browser, where 1 is none.
+    pub throttle: f64,
+    /// The size parameter, for the plot of cost against size. Rows whose ids differ only in their
+    /// digits make one curve.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plan: Option<PlanPicture>,
+}
+
+impl Row {
+    /// An unthrottled row.
+    pub fn new(workload: impl Into<String>, metrics: &[Metric]) -> Self {
+        let workload = workload.into();
+        Self {
+            workload,
+            metrics: metrics.to_vec(),
+            throttle: 1.0,
+            size: None,
+            plan: None,
+        }
+    }
+
+    /// Whether one sample of each target says all there is to say.
+    pub fn is_exact(&self) -> bool {
+        self.metrics.iter().all(|metric| metric.is_exact())
+    }
+}
+
+/// A template and its rendered instance, for the report to draw.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PlanPicture {
+    pub template: String,
+    /// The one-line form, such as `[leaf call[block[leaf - - leaf]]]`.
+    pub instance: String,
+}
+
+/// One attempt at a measurement.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Sample {
+    /// An index into [`Run::rows`].
+    pub row: usize,
+    /// An index into [`Run::targets`].
+    pub target: usize,
+    /// The row's block, from 0. A block that was cut short keeps its number and is not compared.
+    pub block: u32,
+    /// Wall time of the attempt, harness included, which is what budgets count.
+    pub seconds: f64,
+    pub outcome: Outcome,
+}
+
+/// How an attempt ended.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    Measured(Measurement),
+    /// The attempt failed and was made again.
+    Retried(Failure),
+    /// The target failed the row for good.
+    Failed(Failure),
+    /// The target does not have the row.
+    Skipped(String),
+}
