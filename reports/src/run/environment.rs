@@ -29,18 +29,18 @@ impl Environment {
             RefreshKind::nothing()
                 .with_cpu(CpuRefreshKind::nothing())
                 .with_memory(MemoryRefreshKind::nothing().with_ram()),
-        );
+        )
+        .ok();
+        let cpu = system.as_ref().and_then(|system| system.cpus().first());
         Self {
             planlab: env!("CARGO_PKG_VERSION").to_owned(),
-            os: System::name().unwrap_or_else(|| std::env::consts::OS.to_owned()),
+            os: System::name().unwrap_or_else(|_| std::env::consts::OS.to_owned()),
             os_version: System::os_version().unwrap_or_default(),
-            cpu: system
-                .cpus()
-                .first()
-                .map_or("", |cpu| cpu.brand().trim())
+            cpu: cpu
+                .map_or("unknown CPU", |cpu| cpu.brand().trim())
                 .to_owned(),
             cores: std::thread::available_parallelism().map_or(1, usize::from),
-            memory_bytes: system.total_memory(),
+            memory_bytes: system.as_ref().map_or(0, System::total_memory),
             browser: None,
             tools: BTreeMap::new(),
         }
