@@ -11,8 +11,22 @@
 //! `{reserved, live}`: the length of its linear memory, and the bytes allocated in it. It is
 //! there from the first render on. Other contenders' pages have no `planlab` global.
 
+pub(crate) mod embedded;
+
 use std::borrow::Cow;
 use std::path::PathBuf;
+
+const INDEX: &str = "index.html";
+const DBMON: &str = "dbmon-with-chat";
+
+/// The names that [`App::Rere`] takes.
+pub const RERE_APPS: [&str; 5] = [
+    DBMON,
+    "fan-out",
+    "incrementing-render-effect",
+    "one-item-many-updates",
+    "ten-k-items-one-time",
+];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Site {
@@ -64,7 +78,53 @@ pub enum SiteError {
     Missing(String),
 }
 
+impl Mount {
+    pub fn bytes(path: impl Into<String>, bytes: impl Into<Cow<'static, [u8]>>) -> Self {
+        Self {
+            path: path.into(),
+            content: Content::Bytes(bytes.into()),
+        }
+    }
+}
+
 impl Site {
+    /// Puts a contender's modules, whose paths are relative, beside the harness and the styles.
+    pub(crate) fn app(contender: &str, app: App, modules: Vec<Mount>) -> Result<Self, SiteError> {
+        let (name, base, page) = match app {
+            App::Rere(name) => (name, "/".to_owned(), ""),
+            App::Table => ("table", format!("/frameworks/keyed/{contender}/"), INDEX),
+        };
+        let stylesheet = match (app, name) {
+            (App::Table, _) => r#"<link rel="stylesheet" href="/css/currentStyle.css">"#,
+            (_, DBMON) => r#"<link rel="stylesheet" href="/css/dbmon.css">"#,
+            _ if RERE_APPS.contains(&name) => "",
+            _ => return Err(SiteError::Missing(name.to_owned())),
+        };
+        let script = format!(
+            "import run from './harness/{name}.js';\n\
+             import mount from './{name}.js';\n\
+             run(document.getElementById('main'), mount);"
+        );
+        let mut site = Self::page(&base, stylesheet, &script, modules);
+        site.entry = base + page;
+        Ok(site)
+    }
+
+    fn page(base: &str, links: &str, script: &str, mut mounts: Vec<Mount>) -> Self {
+        let head = format!("{links}\n<script type=\"module\">\n{script}\n</script>");
+        let index = include_str!("index.html").replace("{head}", &head);
+        mounts.push(Mount::bytes(INDEX, index.into_bytes()));
+        mounts.extend(embedded::mounts("page/harness/", "harness/"));
+        for mount in &mut mounts {
+            mount.path.insert_str(0, base);
+        }
+        mounts.extend(embedded::mounts("page/css/", "/css/"));
+        Self {
+            entry: base.to_owned(),
+            mounts,
+        }
+    }
+
     /// An app on one of our variants, named as by `Variant::name`.
     pub fn variant(variant: &str, _app: App) -> Result<Self, SiteError> {
         Err(SiteError::Missing(variant.to_owned()))

@@ -1,0 +1,227 @@
+// Applies the engine's edit buffer to the DOM. core/src/dom/edits.rs defines the words.
+
+import { Listeners } from './listeners.js';
+import { adopt, insertHtml, moveRange, parseFragment, parseNode, removeRange } from './ranges.js';
+
+const NAMESPACES = ['', 'http://www.w3.org/2000/svg', 'http://www.w3.org/1998/Math/MathML'];
+const CONSTANT_PROPERTIES = [undefined, null, false, true];
+const NUMBER_PROPERTY = 4;
+
+/**
+ * @param {WebAssembly.Memory} memory
+ * @param {Element} root
+ * @param {(callback: number) => void} dispatch Called when a listener fires.
+ */
+export function createHost(memory, root, dispatch) {
+  const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+  const listeners = new Listeners(dispatch);
+  listeners.addRoot(root, 0);
+
+  // The buffer says what kind of node an id names, which no static type can follow.
+  /** @type {any[]} */
+  const nodes = [null];
+  /** @type {any[]} */
+  const names = [];
+  /** @type {any[]} Outer cursors, each as a parent and the node before which to insert. */
+  const cursors = [];
+  /** @type {any} */
+  let words = new Uint32Array();
+  let text = '';
+  let textAt = 0;
+
+  /** @param {number} word */
+  const readText = (word) =>
+    word & 1 ? names[word >>> 1] : text.substring(textAt, (textAt += word >>> 1));
+
+  /**
+   * @param {number} wordsAddress
+   * @param {number} wordCount
+   * @param {number} textAddress
+   * @param {number} textBytes
+   */
+  function apply(wordsAddress, wordCount, textAddress, textBytes) {
+    // Growing the memory empties every view of it.
+    if (words.length === 0) words = new Uint32Array(memory.buffer);
+    text = textBytes ? decoder.decode(new Uint8Array(words.buffer, textAddress, textBytes)) : '';
+    textAt = 0;
+    run(words, wordsAddress >>> 2, (wordsAddress >>> 2) + wordCount);
+    text = '';
+    nodes[0] = null;
+    listeners.catchUp();
+  }
+
+  /**
+   * The cases are number literals, as V8 makes a jump table of nothing else.
+   * @param {any} words
+   * @param {number} at
+   * @param {number} end
+   */
+  function run(words, at, end) {
+    let before = cursors.pop() ?? null;
+    let parent = cursors.pop() ?? null;
+    while (at < end) {
+      const op = words[at++];
+      // Most edits begin with a node, of which 0 means the cursor's parent.
+      const id = words[at];
+      switch (op) {
+        case /* DefineName */ 0:
+          names[id] = readText(words[at + 1]);
+          at += 2;
+          break;
+        case /* AppendToRoot */ 1:
+          cursors.push(parent, before);
+          parent = root;
+          before = null;
+          break;
+        case /* AppendTo */ 2:
+          cursors.push(parent, before);
+          parent = id ? nodes[id] : parent;
+          before = null;
+          at += 1;
+          break;
+        case /* InsertBefore */ 3:
+          cursors.push(parent, before);
+          before = id ? nodes[id] : parent;
+          parent = before.parentNode;
+          at += 1;
+          break;
+        case /* InsertAfter */ 4: {
+          const node = id ? nodes[id] : parent;
+          cursors.push(parent, before);
+          before = node.nextSibling;
+          parent = node.parentNode;
+          at += 1;
+          break;
+        }
+        case /* PopCursor */ 5:
+          before = cursors.pop();
+          parent = cursors.pop();
+          break;
+        case /* OpenElement */ 6: {
+          const namespace = NAMESPACES[words[at + 1]];
+          cursors.push(parent, before);
+          parent = namespace
+            ? document.createElementNS(namespace, names[id])
+            : document.createElement(names[id]);
+          before = null;
+          at += 2;
+          break;
+        }
+        case /* Identify */ 7:
+          nodes[id] = parent;
+          at += 1;
+          break;
+        case /* CloseElement */ 8: {
+          const element = parent;
+          before = cursors.pop();
+          parent = cursors.pop();
+          parent.insertBefore(element, before);
+          break;
+        }
+        case /* Text */ 9: {
+          const data = readText(words[at + 1]);
+          // `append` spares the node a JavaScript wrapper.
+          if (id === 0 && before === null) parent.append(data);
+          else nodes[id] = parent.insertBefore(document.createTextNode(data), before);
+          at += 2;
+          break;
+        }
+        case /* Comment */ 10:
+          nodes[id] = parent.insertBefore(document.createComment(readText(words[at + 1])), before);
+          at += 2;
+          break;
+        case /* Html */ 11:
+          identifyBounds(id, words[at + 1], insertHtml(readText(words[at + 2]), parent, before));
+          at += 3;
+          break;
+        case /* ParseFragment */ 12:
+          listeners.addRoot((nodes[id] = parseFragment(readText(words[at + 1]))), id);
+          at += 2;
+          break;
+        case /* ParseNode */ 13:
+          listeners.addRoot((nodes[id] = parseNode(readText(words[at + 1]))), id);
+          at += 2;
+          break;
+        case /* Adopt */ 14:
+          identifyBounds(id, words[at + 1], adopt(nodes[words[at + 2]], parent, before));
+          at += 3;
+          break;
+        case /* SetText */ 15:
+          nodes[id].data = readText(words[at + 1]);
+          at += 2;
+          break;
+        case /* SetAttribute */ 16:
+          (id ? nodes[id] : parent).setAttribute(names[words[at + 1]], readText(words[at + 2]));
+          at += 3;
+          break;
+        case /* SetAttributeNs */ 17: {
+          const node = id ? nodes[id] : parent;
+          node.setAttributeNS(names[words[at + 2]], names[words[at + 1]], readText(words[at + 3]));
+          at += 4;
+          break;
+        }
+        case /* RemoveAttribute */ 18:
+          (id ? nodes[id] : parent).removeAttribute(names[words[at + 1]]);
+          at += 2;
+          break;
+        case /* SetProperty */ 19: {
+          const node = id ? nodes[id] : parent;
+          const name = names[words[at + 1]];
+          const kind = words[at + 2];
+          at += 3;
+          let value = kind < NUMBER_PROPERTY ? CONSTANT_PROPERTIES[kind] : readText(words[at++]);
+          if (kind === NUMBER_PROPERTY) value = Number(value);
+          if (node[name] !== value) node[name] = value;
+          break;
+        }
+        case /* MoveRange */ 20:
+          moveRange(nodes[id], nodes[words[at + 1]], parent, before);
+          at += 2;
+          break;
+        case /* RemoveRange */ 21:
+          removeRange(nodes[id], nodes[words[at + 1]]);
+          at += 2;
+          break;
+        case /* RemoveChildren */ 22:
+          (id ? nodes[id] : parent).textContent = '';
+          at += 1;
+          break;
+        case /* Listen */ 23: {
+          const node = id ? nodes[id] : parent;
+          listeners.listen(node, id, names[words[at + 1]], words[at + 2], words[at + 3]);
+          at += 4;
+          break;
+        }
+        case /* Unlisten */ 24: {
+          const node = id ? nodes[id] : parent;
+          listeners.unlisten(node, names[words[at + 1]], words[at + 2], words[at + 3]);
+          at += 4;
+          break;
+        }
+        case /* Free */ 25:
+          if (nodes[id]) listeners.free(nodes[id], id);
+          nodes[id] = null;
+          at += 1;
+          break;
+        case /* Log */ 26:
+          console.log(readText(words[at++]));
+          break;
+        default:
+          throw new Error(`the edit buffer holds the unknown operation ${op}`);
+      }
+    }
+    if (cursors.length > 0) cursors.push(parent, before);
+  }
+
+  /**
+   * @param {number} firstId
+   * @param {number} lastId
+   * @param {(Node | null)[]} bounds
+   */
+  function identifyBounds(firstId, lastId, [first, last]) {
+    nodes[firstId] = first;
+    nodes[lastId] = last;
+  }
+
+  return { apply };
+}

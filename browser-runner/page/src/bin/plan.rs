@@ -1,0 +1,3 @@
+use planlab_page as _;
+
+fn main() {}

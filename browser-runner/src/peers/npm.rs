@@ -1,0 +1,105 @@
+//! The npm and Node commands that build a peer.
+
+use std::path::Path;
+use std::process::Command;
+
+use serde::Deserialize;
+
+use super::PeerError;
+use super::cache::at;
+
+const INSTALL_FLAGS: [&str; 3] = ["--ignore-scripts", "--no-audit", "--no-fund"];
+const INSTALL_HINT: &str = "check the version or tarball, and that npm can reach its registry";
+const BUNDLE_HINT: &str =
+    "the apps need Node.js 20.19, and ember-source 6.8 or solid-js 1.8, or later";
+
+/// What `npm view PACKAGE@SPEC version --json` prints for one match and for several.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Versions {
+    One(semver::Version),
+    Many(Vec<semver::Version>),
+}
+
+#[derive(Deserialize)]
+struct Manifest {
+    name: String,
+    version: String,
+}
+
+/// Asks the registry unless the version is exact, so that a tag never names a stale build.
+pub(super) fn exact_version(package: &'static str, version: &str) -> Result<String, PeerError> {
+    if semver::Version::parse(version).is_ok() {
+        return Ok(version.to_owned());
+    }
+    let spec = format!("{package}@{version}");
+    let view = ["view", &spec, "version", "--json"];
+    let printed = run("npm", &view, Path::new("."), INSTALL_HINT)?;
+    let newest = match serde_json::from_slice(&printed) {
+        Ok(Versions::One(version)) => Some(version),
+        Ok(Versions::Many(versions)) => versions.into_iter().max(),
+        Err(_) => None,
+    };
+    let newest = newest.ok_or_else(|| PeerError::NoSuchVersion {
+        package,
+        version: version.to_owned(),
+    })?;
+    Ok(newest.to_string())
+}
+
+/// Installs the locked packages, but for the replacement. Returns the framework's version.
+pub(super) fn install(
+    folder: &Path,
+    package: &'static str,
+    replacement: Option<&str>,
+) -> Result<String, PeerError> {
+    let spec = replacement.map(|replacement| format!("{package}@{replacement}"));
+    let mut args = match &spec {
+        // A prerelease lies outside every range that other packages ask of their peers.
+        Some(spec) => vec!["install", spec, "--force"],
+        None => vec!["ci"],
+    };
+    args.extend(INSTALL_FLAGS);
+    run("npm", &args, folder, INSTALL_HINT)?;
+
+    let path = folder.join(format!("node_modules/{package}/package.json"));
+    let Manifest { name, version } = std::fs::read(&path)
+        .and_then(|bytes| Ok(serde_json::from_slice(&bytes)?))
+        .map_err(at(&path))?;
+    if name != package {
+        return Err(PeerError::WrongPackage {
+            package,
+            found: name,
+        });
+    }
+    Ok(version)
+}
+
+pub(super) fn bundle(folder: &Path) -> Result<(), PeerError> {
+    run("node", &["build.js"], folder, BUNDLE_HINT).map(drop)
+}
+
+fn run(
+    program: &'static str,
+    args: &[&str],
+    folder: &Path,
+    hint: &'static str,
+) -> Result<Vec<u8>, PeerError> {
+    let path = which::which(program).map_err(|_| PeerError::NoNode(program))?;
+    let output = Command::new(&path)
+        .args(args)
+        .current_dir(folder)
+        // Whatever the user's shell says, a development build would slow the peer.
+        .envs([("NODE_ENV", "production"), ("EMBER_ENV", "production")])
+        .env("NO_COLOR", "1")
+        .output()
+        .map_err(at(&path))?;
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    Err(PeerError::Command {
+        command: format!("{program} {}", args.join(" ")),
+        hint,
+        output: String::from_utf8_lossy(&output.stderr).trim().to_owned(),
+    })
+}
