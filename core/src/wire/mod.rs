@@ -2,6 +2,29 @@
 //!
 //! Short names (`0` for `div` or `class`) exist only in the JSON form. Here names are spelt out.
 
+mod code;
+mod cursor;
+mod read;
+mod write;
+
+pub use cursor::WireError;
+
+/// How deep blocks and elements may nest, counted together.
+pub const MAX_NESTING: usize = 256;
+
+/// How deep one expression may nest. A level of source can take two here (`unless` adds a
+/// negation), and keywords wrap a few more round the whole.
+pub const MAX_EXPRESSION_NESTING: usize = 2 * MAX_NESTING + 8;
+
+/// The longest JSON text that `Template::from_json` reads.
+pub const MAX_JSON_BYTES: usize = 32 << 20;
+
+/// Runs one level of a walk over a template, on a fresh piece of stack if little is left. A debug
+/// build's frames at the nesting limits would not fit a 2 MB thread.
+pub(crate) fn descend<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 << 10, 2 << 20, level)
+}
+
 /// 0 is `this`; symbol `n` is `Template::symbols[n - 1]`.
 pub type Symbol = u32;
 
@@ -63,7 +86,8 @@ pub enum Statement {
     AttrSplat(Symbol),
     /// 18
     Yield { to: Symbol, params: Vec<Expression> },
-    /// 26, with the names that a debugger may look up.
+    /// 26, with the names that a debugger may look up. Outside every block, Ember fills `upvars`
+    /// with the symbols of the `@arguments`, so these numbers must not be used as indexes.
     Debugger {
         locals: Vec<(String, Symbol)>,
         upvars: Vec<(String, Upvar)>,
@@ -90,7 +114,10 @@ pub enum Statement {
         inverse: Option<Block>,
     },
     /// 44
-    Let { params: Vec<Expression>, block: Block },
+    Let {
+        params: Vec<Expression>,
+        block: Block,
+    },
     /// 45
     WithDynamicVars { hash: Hash, block: Block },
     /// 46: `{{component x}}`.
@@ -125,7 +152,10 @@ pub enum Expression {
     /// 29
     Concat(Vec<Expression>),
     /// 30
-    Symbol { symbol: Symbol, path: Vec<String> },
+    Symbol {
+        symbol: Symbol,
+        path: Vec<String>,
+    },
     /// 31, 35, 37, 38 and 39.
     Free {
         position: FreePosition,
@@ -137,7 +167,10 @@ pub enum Expression {
     /// 49
     HasBlockParams(Symbol),
     /// 50
-    Curry { kind: CurryKind, call: Box<Call> },
+    Curry {
+        kind: CurryKind,
+        call: Box<Call>,
+    },
     /// 51
     Not(Box<Expression>),
     /// 52
