@@ -1,0 +1,241 @@
+//! Takes the sample that the schedule asks for, with the probe that its workload needs.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use planlab_bench::catalogue::{Kind, LoadRow, RereRun, TableRow, Workload};
+use planlab_reports::{Environment, Executor, Measurement, Metric, Request, Row, SampleError};
+
+use crate::browser::Browser;
+use crate::error::{transient, wrong};
+use crate::probes::marks::Watch;
+use crate::probes::{Result, Visit, keyed, load, machine, marks, memory, table};
+use crate::target::Page;
+use crate::{BrowserError, Options, Target};
+
+const DEFAULT_THROTTLE: f64 = 8.0;
+
+/// The throttle's real effect is measured in one block in this many.
+const SLOWDOWN_EVERY: u32 = 8;
+
+/// A workload as a row of a browser run. `throttle` is the user's, if they gave one.
+pub fn row(workload: &Workload, throttle: Option<f64>) -> Row {
+    let or = |default| throttle.unwrap_or(default);
+    let (metrics, throttle): (&[Metric], _) = match &workload.kind {
+        Kind::Table(row) => (&[Metric::Time, Metric::Script], or(row.throttle.into())),
+        Kind::Memory(_) => (&[Metric::Memory], 1.0),
+        Kind::Load(LoadRow::Size) => (&[Metric::Size], 1.0),
+        Kind::Load(LoadRow::FirstPaint) => (&[Metric::FirstPaint], or(1.0)),
+        Kind::Rere(row) if row.run == RereRun::Dbmon => (&[Metric::Fps], or(DEFAULT_THROTTLE)),
+        _ => (&[Metric::Time], or(DEFAULT_THROTTLE)),
+    };
+    let mut row = Row::new(&workload.id, metrics);
+    row.throttle = throttle;
+    if let Kind::Shape(shape) = &workload.kind {
+        row.size = Some(shape.size as u64);
+    }
+    row
+}
+
+/// Samples targets in one tab of one browser. Dropping it ends the browser and removes its files.
+pub struct BrowserExecutor {
+    browser: Browser,
+    targets: Vec<Target>,
+    workloads: Vec<Workload>,
+    /// By workload and target.
+    pages: HashMap<(String, usize), Page>,
+    /// The result of each target's keyedness check, once it is certain.
+    keyedness: HashMap<usize, Result<()>>,
+    /// Each table row's times so far, less anything planted in them.
+    click_times: HashMap<String, Vec<f64>>,
+}
+
+/// One sample's share of the executor.
+struct Sampler<'a> {
+    browser: &'a mut Browser,
+    request: &'a Request<'a>,
+    target: &'a Target,
+    page: &'a Page,
+}
+
+impl BrowserExecutor {
+    /// Starts the browser. Requests index `targets`, and name one of `workloads` by its id.
+    pub fn start(
+        options: Options,
+        targets: Vec<Target>,
+        workloads: Vec<Workload>,
+    ) -> std::result::Result<Self, BrowserError> {
+        let mut browser = Browser::start(options)?;
+        if targets.iter().any(Target::is_served) {
+            browser.reach_server()?;
+        }
+        Ok(Self {
+            browser,
+            targets,
+            workloads,
+            pages: HashMap::new(),
+            keyedness: HashMap::new(),
+            click_times: HashMap::new(),
+        })
+    }
+
+    /// This machine, and the versions of the browser and its driver.
+    pub fn environment(&self) -> Environment {
+        self.browser.environment().clone()
+    }
+}
+
+impl Executor for BrowserExecutor {
+    fn sample(&mut self, request: &Request<'_>) -> Result<Measurement> {
+        let id = &request.row.workload;
+        let workload = self.workloads.iter().find(|workload| workload.id == *id);
+        let (Some(workload), Some(target)) = (workload, self.targets.get(request.target)) else {
+            return Err(wrong(format!("{id} or its target is not part of this run")));
+        };
+        let key = (id.clone(), request.target);
+        if !self.pages.contains_key(&key) {
+            self.pages.insert(key.clone(), target.page(workload)?);
+        }
+        let mut sampler = Sampler {
+            browser: &mut self.browser,
+            request,
+            target,
+            page: &self.pages[&key],
+        };
+        let throttle = request.row.throttle;
+        let mut measurement = match &workload.kind {
+            Kind::Table(row) => {
+                if !self.keyedness.contains_key(&request.target) {
+                    self.keyedness.insert(request.target, sampler.keyedness()?);
+                }
+                self.keyedness[&request.target].clone()?;
+                sampler.click(row, self.click_times.entry(id.clone()).or_default())?
+            }
+            Kind::Memory(row) => {
+                sampler.visit(async |visit| memory::measure(visit, row, target.planted).await)?
+            }
+            Kind::Load(_) if target.planted > 0.0 => return Err(nothing_to_plant()),
+            Kind::Load(LoadRow::Size) => load::size(&sampler.visit(load::files)?)?,
+            Kind::Load(LoadRow::FirstPaint) => sampler.warmed(throttle, load::first_paint)?,
+            Kind::Rere(row) if row.run == RereRun::Dbmon => {
+                sampler.frame_rate(&Watch::rere(row.run))?
+            }
+            Kind::Rere(row) => sampler.between_marks(Watch::rere(row.run))?,
+            Kind::Shape(_) | Kind::Scenario(_) => sampler.between_marks(Watch::default())?,
+            Kind::Page => {
+                let mut watch = Watch::default();
+                watch.start.clone_from(&sampler.browser.options.start_mark);
+                watch.done.clone_from(&sampler.browser.options.done_mark);
+                sampler.between_marks(watch)?
+            }
+        };
+        if throttle > 1.0 && request.target == 0 && request.block.is_multiple_of(SLOWDOWN_EVERY) {
+            let slowdown =
+                sampler.visit(async |visit| machine::slowdown(visit.tab, throttle).await)?;
+            measurement.slowdown = slowdown.is_finite().then_some(slowdown);
+        }
+        Ok(measurement)
+    }
+}
+
+impl Sampler<'_> {
+    /// Runs a probe within the sample's time limit, and leaves the tab idle.
+    fn visit<T>(&mut self, probe: impl AsyncFnOnce(&mut Visit<'_>) -> Result<T>) -> Result<T> {
+        let page = self.page;
+        self.browser
+            .attempt(self.request.timeout, async |tab, server| {
+                let mut visit = Visit { tab, server, page };
+                let result = probe(&mut visit).await?;
+                visit.park().await?;
+                Ok(result)
+            })
+    }
+
+    /// A new browser's first page is slow whoever's it is, so that load is never a sample.
+    fn warmed(
+        &mut self,
+        throttle: f64,
+        probe: impl AsyncFn(&mut Visit<'_>, f64) -> Result<Measurement>,
+    ) -> Result<Measurement> {
+        if !self.browser.is_warm() {
+            self.visit(async |visit| probe(visit, 1.0).await)?;
+        }
+        self.visit(async |visit| probe(visit, throttle).await)
+    }
+
+    fn between_marks(&mut self, mut watch: Watch) -> Result<Measurement> {
+        watch.planted = self.target.planted;
+        self.warmed(self.request.row.throttle, async |visit, throttle| {
+            marks::time(visit, &watch, throttle).await
+        })
+    }
+
+    fn frame_rate(&mut self, watch: &Watch) -> Result<Measurement> {
+        if self.target.planted > 0.0 {
+            return Err(nothing_to_plant());
+        }
+        let throttle = self.request.row.throttle;
+        self.visit(async |visit| marks::frame_rate(visit, watch, throttle).await)
+    }
+
+    /// The outer error is a check that could not be made, the inner one an app that failed it.
+    fn keyedness(&mut self) -> Result<Result<()>> {
+        if !self.target.table_rules().is_keyed {
+            return Ok(Ok(()));
+        }
+        match self.visit(keyed::check) {
+            verdict @ (Ok(()) | Err(SampleError::Wrong(_))) => Ok(verdict),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// A click's length is not known while it runs, so what is planted is a share of the mean.
+    fn click(&mut self, row: &TableRow, times: &mut Vec<f64>) -> Result<Measurement> {
+        if self.target.planted > 0.0 && times.is_empty() {
+            times.extend(self.stalled_click(row, 0.0)?.value(Metric::Time));
+        }
+        let stall = self.target.planted * times.iter().sum::<f64>() / times.len().max(1) as f64;
+        let measurement = self.stalled_click(row, stall)?;
+        times.extend(measurement.value(Metric::Time).map(|time| time - stall));
+        Ok(measurement)
+    }
+
+    fn stalled_click(&mut self, row: &TableRow, stall: f64) -> Result<Measurement> {
+        let traces = self.browser.options.traces.clone();
+        let timing = table::Timing {
+            throttle: self.request.row.throttle,
+            start_event: &self.target.table_rules().start_event,
+            stall,
+            profile: traces.is_some(),
+        };
+        let (mut measurement, trace) =
+            self.visit(async |visit| table::time(visit, row, &timing).await)?;
+        if let Some(folder) = traces {
+            let kept = keep_trace(&folder, self.request, &trace).map_err(|error| {
+                transient(format!(
+                    "cannot keep the trace in {}: {error}",
+                    folder.display()
+                ))
+            })?;
+            measurement.trace = Some(kept);
+        }
+        Ok(measurement)
+    }
+}
+
+fn nothing_to_plant() -> SampleError {
+    SampleError::Skipped("a slowdown can be planted only in timings and memory".into())
+}
+
+/// Returns the file's path. Its random ending keeps it apart from those of earlier runs.
+fn keep_trace(folder: &Path, request: &Request<'_>, trace: &str) -> std::io::Result<String> {
+    std::fs::create_dir_all(folder)?;
+    let row = request.row.workload.replace('/', "-");
+    let prefix = format!("{row}-target{}-block{}-", request.target, request.block);
+    let file = tempfile::Builder::new()
+        .prefix(&prefix)
+        .suffix(".json")
+        .tempfile_in(folder)?;
+    std::fs::write(&file, trace)?;
+    Ok(file.keep()?.1.display().to_string())
+}

@@ -1,0 +1,25 @@
+// Reading a page's memory.
+/* exported readMemory, hold, holdWasm */
+
+async function readMemory() {
+  /** @type {{ bytes: number, breakdown: { bytes: number, types: string[] }[] }} */
+  const { bytes, breakdown } = await Reflect.get(performance, "measureUserAgentSpecificMemory").call(performance);
+  const dom = breakdown.filter(({ types }) => types.includes("DOM"));
+  return {
+    bytes,
+    dom: dom.reduce((sum, part) => sum + part.bytes, 0),
+    // Only a module's own allocator knows how much of its memory is in use.
+    wasmLive: Reflect.get(window, "planlab")?.wasmMemory?.().live,
+  };
+}
+
+/** @param {number} bytes */
+function hold(bytes) {
+  Reflect.set(window, Symbol.for("planlab.held"), new Uint8Array(bytes).fill(1));
+}
+
+/** @param {number} bytes */
+function holdWasm(bytes) {
+  const memory = new WebAssembly.Memory({ initial: bytes / 65536 });
+  Reflect.set(window, Symbol.for("planlab.held"), [memory, new Uint8Array(memory.buffer).fill(1)]);
+}

@@ -1,0 +1,159 @@
+//! Pages that run themselves and set User Timing marks: `rere/`, `shape/`, scenarios and `page`.
+
+use planlab_bench::catalogue::RereRun;
+use planlab_reports::{Measurement, Metric, SampleError};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{Result, Script, Visit, machine};
+use crate::error::{transient, wrong};
+
+const SCRIPT: Script = Script(concat!(
+    include_str!("js/check.js"),
+    include_str!("js/stall.js"),
+    include_str!("js/marks.js"),
+));
+
+/// rere-benchmark's viewport.
+const HEIGHT: u32 = 720;
+
+/// dbmon's 20 clusters have two rows each.
+const DBMON_ROWS: usize = 40;
+
+/// What to watch for in a page.
+#[derive(Clone, Serialize)]
+pub(crate) struct Watch {
+    pub start: String,
+    pub done: String,
+    /// What must hold at `done`, in the form of `Check` in `js/check.js`.
+    checks: Vec<Value>,
+    /// The share of the time between the marks to add with a busy loop.
+    pub planted: f64,
+    #[serde(skip)]
+    query: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Outcome {
+    Finished(Finished),
+    Wrong(String),
+    Threw(String),
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Finished {
+    duration: f64,
+    fps: Vec<f64>,
+    /// The `detail` of the last mark, if it is text.
+    pub detail: Option<String>,
+    isolated: bool,
+}
+
+impl Default for Watch {
+    /// For a page that checks itself.
+    fn default() -> Self {
+        Self {
+            start: ":start".into(),
+            done: ":done".into(),
+            checks: Vec::new(),
+            planted: 0.0,
+            query: String::new(),
+        }
+    }
+}
+
+impl Watch {
+    /// A rere app checks itself too, but only the runner's check is the same for every target.
+    pub fn rere(run: RereRun) -> Self {
+        let text = run.expected_text();
+        let checks = match run {
+            RereRun::Dbmon => vec![
+                json!({"selector": "tbody tr", "count": DBMON_ROWS}),
+                json!({"selector": ".chat", "atLeast": 1}),
+            ],
+            RereRun::List { .. } => {
+                vec![json!({"selector": "body", "contains": text, "squeeze": true})]
+            }
+            RereRun::OneItem { .. } => {
+                vec![json!({"selector": "output", "contains": text, "squeeze": true})]
+            }
+            RereRun::FanOut { .. } | RereRun::RenderEffect { .. } => {
+                vec![json!({"selector": "output", "text": text, "squeeze": true})]
+            }
+        };
+        Self {
+            checks,
+            query: format!("?{}", run.query()),
+            ..Self::default()
+        }
+    }
+}
+
+/// Loads the page under the throttle, and waits for its last mark.
+pub(crate) async fn run(visit: &mut Visit<'_>, watch: &Watch, throttle: f64) -> Result<Finished> {
+    visit.park().await?;
+    visit.tab.set_height(HEIGHT).await?;
+    visit
+        .tab
+        .preload(&SCRIPT.expression("watchMarks", &json!([watch])))
+        .await?;
+    visit.tab.set_throttle(throttle).await?;
+    visit.open(&watch.query).await?;
+    visit.tab.awaited = format!("the mark {}", watch.done);
+    loop {
+        // One call that waits in the page: polling would run on the page's clock.
+        match visit
+            .tab
+            .evaluate("window[Symbol.for('planlab.outcome')]")
+            .await
+        {
+            Ok(Outcome::Finished(finished)) => return Ok(finished),
+            Ok(Outcome::Wrong(cause)) => return Err(wrong(cause)),
+            Ok(Outcome::Threw(cause)) => return Err(transient(cause)),
+            Err(error) if has_redirected(&error) => {}
+            Err(error) => return Err(error),
+        }
+    }
+}
+
+pub(crate) async fn time(
+    visit: &mut Visit<'_>,
+    watch: &Watch,
+    throttle: f64,
+) -> Result<Measurement> {
+    let finished = run(visit, watch, throttle).await?;
+    let mut measurement = Measurement::of(Metric::Time, finished.duration);
+    measurement.timer_step = Some(if finished.isolated { 0.005 } else { 0.1 });
+    Ok(measurement)
+}
+
+pub(crate) async fn frame_rate(
+    visit: &mut Visit<'_>,
+    watch: &Watch,
+    throttle: f64,
+) -> Result<Measurement> {
+    let finished = run(visit, watch, throttle).await?;
+    if finished.fps.is_empty() {
+        return Err(wrong(
+            "the page set no `fps` mark with a number as its detail",
+        ));
+    }
+    let mut measurement = Measurement::default();
+    measurement.values.insert(Metric::Fps, finished.fps);
+    visit.park().await?;
+    measurement.fps_cap = Some(machine::fps_cap(visit.tab).await?);
+    Ok(measurement)
+}
+
+/// The document that was being watched went on to another, which is watched in its turn.
+fn has_redirected(error: &SampleError) -> bool {
+    let cause = error.to_string();
+    [
+        "target navigated",
+        "context was destroyed",
+        "aborted by navigation",
+    ]
+    .iter()
+    .any(|sign| cause.contains(sign))
+}

@@ -1,0 +1,93 @@
+//! The memory that a table app holds: Chrome's own figure, and wasm's linear memory exactly once.
+
+use planlab_bench::catalogue::MemoryRow;
+use planlab_reports::{Measurement, Metric, Part};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Result, Script, Visit, table};
+use crate::chrome::Tab;
+use crate::error::transient;
+
+const SCRIPT: Script = Script(include_str!("js/memory.js"));
+
+const MIB: f64 = 1024.0 * 1024.0;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Reading {
+    bytes: f64,
+    dom: f64,
+    wasm_live: Option<f64>,
+}
+
+/// `planted` is the share of the page's memory to allocate on top of it.
+pub(crate) async fn measure(
+    visit: &mut Visit<'_>,
+    row: &MemoryRow,
+    planted: f64,
+) -> Result<Measurement> {
+    let counts_wasm = counts_wasm(visit).await?;
+    // Leaving the isolated origin ends its process, and with it whatever earlier pages left in V8.
+    visit.tab.park("about:blank").await?;
+    table::open(visit).await?;
+    table::perform(visit.tab, &row.actions).await?;
+    let tab = &*visit.tab;
+    table::SCRIPT.call::<()>(tab, "whenIdle", json!([])).await?;
+
+    let mut reading = read(tab).await?;
+    let reserved = wasm_reserved(tab).await?;
+    let uncounted = if counts_wasm { 0.0 } else { reserved };
+    if planted > 0.0 {
+        let bytes = ((reading.bytes + uncounted) * planted).round();
+        SCRIPT.call::<()>(tab, "hold", json!([bytes])).await?;
+        reading = read(tab).await?;
+    }
+    let total = reading.bytes + uncounted;
+    let mut measurement = Measurement::of(Metric::Memory, total / MIB)
+        .with_part(
+            Part::JsHeap,
+            (total - reserved - reading.dom).max(0.0) / MIB,
+        )
+        .with_part(Part::Dom, reading.dom / MIB)
+        .with_part(Part::WasmReserved, reserved / MIB);
+    if let Some(live) = reading.wasm_live {
+        measurement = measurement.with_part(Part::WasmLive, live / MIB);
+    }
+    Ok(measurement)
+}
+
+async fn read(tab: &Tab) -> Result<Reading> {
+    tab.collect_garbage().await?;
+    SCRIPT.call(tab, "readMemory", json!([])).await
+}
+
+/// Chrome 156 leaves wasm's memory out of its figure, but no specification says so: try it.
+async fn counts_wasm(visit: &mut Visit<'_>) -> Result<bool> {
+    const PLANTED: f64 = 16.0 * MIB;
+    if let Some(known) = visit.tab.counts_wasm {
+        return Ok(known);
+    }
+    visit.park().await?;
+    let before = read(visit.tab).await?.bytes;
+    SCRIPT
+        .call::<()>(visit.tab, "holdWasm", json!([PLANTED]))
+        .await?;
+    let after = read(visit.tab).await?.bytes;
+    Ok(*visit.tab.counts_wasm.insert(after - before > PLANTED / 2.0))
+}
+
+/// The length of every linear memory in the page's heap, exported or not.
+async fn wasm_reserved(tab: &Tab) -> Result<f64> {
+    const SUM: &str =
+        "function () { return this.reduce((sum, memory) => sum + memory.buffer.byteLength, 0); }";
+    let prototype = json!({"expression": "WebAssembly.Memory.prototype"});
+    let prototype = tab.cdp("Runtime.evaluate", prototype).await?;
+    let query = json!({"prototypeObjectId": prototype["result"]["objectId"]});
+    let memories = tab.cdp("Runtime.queryObjects", query).await?;
+    let call = json!({"objectId": memories["objects"]["objectId"], "functionDeclaration": SUM});
+    let sum = tab.cdp("Runtime.callFunctionOn", call).await?;
+    sum["result"]["value"]
+        .as_f64()
+        .ok_or_else(|| transient("wasm's memory could not be read"))
+}
