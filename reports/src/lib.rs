@@ -13,11 +13,27 @@
 //! print!("{}", report.terminal(false));
 //! ```
 
+mod comparison;
+mod error;
 mod executor;
+mod export;
+mod history;
+mod output;
+mod plot;
+mod report;
 mod run;
+pub mod schedule;
+mod stats;
+mod text;
 
+pub use comparison::{Comparison, Limit, Verdict};
+pub use error::Error;
 pub use executor::{Executor, Failure, Request, SampleError};
+pub use output::{Recorder, write_report};
+pub use report::{Mean, Report};
 pub use run::{
     Environment, FORMAT, Measurement, Metric, Outcome, Part, PlanPicture, Row, Run, Sample,
-    Settings, Shard, Target,
+    Settings, Shard, Target, Upstream, load,
 };
+pub use schedule::{Ending, Observer, Progress};
+pub use text::plain;

@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+/// Beyond any real measurement, and small enough that no sum overflows.
+const LARGEST: f64 = 1e18;
+
 /// A quantity that gets a verdict. Each has one unit everywhere.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -62,6 +65,13 @@ impl Metric {
         )
     }
 
+    pub fn is_timing(self) -> bool {
+        matches!(
+            self,
+            Self::Time | Self::Script | Self::Fps | Self::FirstPaint
+        )
+    }
+
     pub fn more_is_better(self) -> bool {
         self == Self::Fps
     }
@@ -95,6 +105,35 @@ pub enum Part {
     Gzip,
     /// KiB.
     Brotli,
+}
+
+impl Part {
+    /// The name in tables and plots.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Paint => "paint",
+            Self::Gc => "GC",
+            Self::Cpu => "CPU",
+            Self::Reference => "reference",
+            Self::Criterion => "criterion",
+            Self::JsHeap => "JS heap",
+            Self::Dom => "DOM",
+            Self::WasmReserved => "wasm reserved",
+            Self::WasmLive => "wasm live",
+            Self::Raw => "raw",
+            Self::Gzip => "gzip",
+            Self::Brotli => "brotli",
+        }
+    }
+
+    /// The metric that this figure explains, and whose unit it has.
+    pub fn metric(self) -> Metric {
+        match self {
+            Self::Paint | Self::Gc | Self::Cpu | Self::Reference | Self::Criterion => Metric::Time,
+            Self::JsHeap | Self::Dom | Self::WasmReserved | Self::WasmLive => Metric::Memory,
+            Self::Raw | Self::Gzip | Self::Brotli => Metric::Size,
+        }
+    }
 }
 
 /// The result of one sample that passed its check. Every number is finite and not negative.
@@ -141,6 +180,22 @@ impl Measurement {
     pub fn with_part(mut self, part: Part, value: f64) -> Self {
         self.parts.insert(part, value);
         self
+    }
+
+    /// The first number that no measurement can be: a negative one, an infinity or a NaN.
+    pub(crate) fn impossible_number(&self) -> Option<f64> {
+        let limits = [&self.timer_step, &self.fps_cap, &self.slowdown]
+            .into_iter()
+            .flatten();
+        let numbers = self
+            .values
+            .values()
+            .flatten()
+            .chain(self.parts.values())
+            .chain(limits);
+        numbers
+            .copied()
+            .find(|number| !(0.0..=LARGEST).contains(number))
     }
 
     /// The mean over the iterations. A minimum or a median would hide a cost that hits few of them.

@@ -5,13 +5,17 @@
 //! Later releases must open format 1: a new field needs a default, and none may change meaning.
 
 mod environment;
+mod file;
 mod measurement;
 
+use std::collections::BTreeMap;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
 pub use environment::Environment;
+pub use file::load;
+pub(crate) use file::{Journal, to_json};
 pub use measurement::{Measurement, Metric, Part};
 
 use crate::Failure;
@@ -55,6 +59,82 @@ impl Run {
             rows,
             samples: Vec::new(),
         }
+    }
+
+    /// How many intervals share the run's 5% chance of a false verdict.
+    pub fn sampled_comparisons(&self) -> usize {
+        match self.settings.shard {
+            Some(shard) => shard.comparisons,
+            None => {
+                let metrics = self.rows.iter().flat_map(|row| &row.metrics);
+                let candidates = self.targets.len().saturating_sub(1);
+                metrics.filter(|metric| !metric.is_exact()).count() * candidates
+            }
+        }
+    }
+
+    /// Keeps every `count`th row from the `index`th, counting from 1. Call it before measuring.
+    pub fn keep_shard(&mut self, index: usize, count: usize) {
+        let comparisons = self.sampled_comparisons();
+        self.settings.shard = Some(Shard {
+            index,
+            count,
+            comparisons,
+        });
+        let rows = std::mem::take(&mut self.rows).into_iter();
+        self.rows = rows
+            .skip(index.saturating_sub(1))
+            .step_by(count.max(1))
+            .collect();
+    }
+
+    /// A run whose baseline is `saved` and whose candidate is this run, over the exact figures
+    /// that both have for the same workload and target. Timings of two runs are not comparable.
+    pub fn against(&self, saved: &Run) -> Run {
+        let targets = vec![Target::new("saved"), Target::new("current")];
+        let mut run = Run {
+            targets,
+            rows: Vec::new(),
+            samples: Vec::new(),
+            ..self.clone()
+        };
+        let before = saved.exact_values();
+        for (key, now) in self.exact_values() {
+            let Some(&then) = before.get(&key) else {
+                continue;
+            };
+            let (workload, target, metric) = key;
+            let row = run.rows.len();
+            run.rows
+                .push(Row::new(format!("{workload} ({target})"), &[metric]));
+            run.samples
+                .extend([then, now].into_iter().enumerate().map(|(target, value)| {
+                    let outcome = Outcome::Measured(Measurement::of(metric, value));
+                    Sample {
+                        row,
+                        target,
+                        block: 0,
+                        seconds: 0.0,
+                        outcome,
+                    }
+                }));
+        }
+        run
+    }
+
+    fn exact_values(&self) -> BTreeMap<(&str, &str, Metric), f64> {
+        let mut values = BTreeMap::new();
+        for sample in &self.samples {
+            let Outcome::Measured(measurement) = &sample.outcome else {
+                continue;
+            };
+            let (row, target) = (&self.rows[sample.row], &self.targets[sample.target]);
+            for &metric in row.metrics.iter().filter(|metric| metric.is_exact()) {
+                let key = (row.workload.as_str(), target.name.as_str(), metric);
+                values.extend(measurement.value(metric).map(|value| (key, value)));
+            }
+        }
+        values
     }
 }
 
@@ -126,12 +206,14 @@ pub struct Row {
     pub metrics: Vec<Metric>,
     /// The CPU slowdown asked of the browser, where 1 is none.
     pub throttle: f64,
-    /// The size parameter, for the plot of cost against size. Rows whose ids differ only in their
-    /// digits make one curve.
+    /// The size parameter, for the plot of cost against size. Rows whose ids differ only in how
+    /// they spell it (`@1000`, `-1000`, `-1k`) make one curve.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub size: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plan: Option<PlanPicture>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub upstream: Option<Upstream>,
 }
 
 impl Row {
@@ -144,6 +226,7 @@ impl Row {
             throttle: 1.0,
             size: None,
             plan: None,
+            upstream: None,
         }
     }
 
@@ -151,6 +234,20 @@ impl Row {
     pub fn is_exact(&self) -> bool {
         self.metrics.iter().all(|metric| metric.is_exact())
     }
+}
+
+/// What a public suite calls a row, for the exports that its viewer opens.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Upstream {
+    RereBenchmark {
+        name: String,
+        app: String,
+        query: String,
+    },
+    JsFrameworkBenchmark {
+        id: String,
+    },
 }
 
 /// A template and its rendered instance, for the report to draw.

@@ -1,0 +1,327 @@
+//! One metric of one row, candidate against baseline: the ratio, its interval and the verdict.
+
+use serde::Serialize;
+
+use crate::history::{Block, History};
+use crate::stats::{self, Estimate, Quad, looks};
+use crate::{Measurement, Metric, Outcome, Run};
+
+/// The chance that a run on identical code holds any `better` or `worse`.
+const FALSE_VERDICTS: f64 = 0.05;
+/// An interval within this of no change is `same`.
+const SAME_WITHIN: f64 = 0.02;
+/// From this many blocks on, the first is left out as a warm-up, whatever it measured.
+const WARM_UP_FROM: usize = 5;
+/// Fewer blocks than this miss a cost that hits one load in five over 3% of the time.
+const BLOCKS_TO_SEE_A_RARE_COST: usize = 8;
+/// What +50% on one load in five adds. An interval over fewer blocks is widened by it.
+const RARE_COST: f64 = 0.10;
+/// A timing must span this many steps of its timer, on one side at least.
+const FEWEST_TIMER_STEPS: f64 = 10.0;
+/// A frame rate above this part of the display's is the display's.
+const AT_CAP: f64 = 0.95;
+/// One 4 KiB page in MiB. Memory readings that agree more closely than this do so by luck.
+const MEMORY_STEP: f64 = 1.0 / 256.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Better,
+    Worse,
+    Same,
+    Unresolved,
+    Failed,
+    Skipped,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Better => "better",
+            Self::Worse => "worse",
+            Self::Same => "same",
+            Self::Unresolved => "unresolved",
+            Self::Failed => "failed",
+            Self::Skipped => "skipped",
+        }
+    }
+
+    /// The verdict of an interval for candidate / baseline.
+    pub(crate) fn of([low, high]: [f64; 2], metric: Metric) -> Self {
+        if low > 1.0 || high < 1.0 {
+            if (low > 1.0) == metric.more_is_better() {
+                Self::Better
+            } else {
+                Self::Worse
+            }
+        } else if low >= 1.0 - SAME_WITHIN && high <= 1.0 + SAME_WITHIN {
+            Self::Same
+        } else {
+            Self::Unresolved
+        }
+    }
+}
+
+/// Why no number of blocks would give a verdict.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Limit {
+    TimerStep,
+    FpsCap,
+}
+
+/// A line of `summary.json`.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Comparison {
+    pub workload: String,
+    pub metric: Metric,
+    pub unit: &'static str,
+    pub baseline: String,
+    pub candidate: String,
+    /// Geometric means over the blocks, so that their quotient is `ratio`.
+    pub baseline_value: Option<f64>,
+    pub candidate_value: Option<f64>,
+    pub ratio: Option<f64>,
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+    pub verdict: Verdict,
+    /// Complete blocks.
+    pub blocks: usize,
+    /// Of an unresolved row: the smallest change that it could have seen, where 0.05 is 5%.
+    pub smallest_change: Option<f64>,
+    pub limit: Option<Limit>,
+    /// Why the row failed or was skipped.
+    pub cause: Option<String>,
+    /// The later load of a round over the earlier one.
+    pub order_effect: Option<f64>,
+    /// The last third of the blocks over the first third.
+    pub drift: Option<f64>,
+    /// The baseline's p50 in round 1 and round 2, then the candidate's.
+    #[serde(skip)]
+    pub(crate) rounds: Option<[[f64; 2]; 2]>,
+    /// The candidate's position among the run's targets.
+    #[serde(skip)]
+    pub(crate) target: usize,
+}
+
+impl Comparison {
+    pub fn interval(&self) -> Option<[f64; 2]> {
+        Some([self.low?, self.high?])
+    }
+
+    /// Whether the whole interval is more than `percent` worse than the baseline.
+    pub fn is_surely_worse_than(&self, percent: f64) -> bool {
+        let allowed = percent / 100.0;
+        self.verdict == Verdict::Worse
+            && match self.interval() {
+                Some([_, high]) if self.metric.more_is_better() => high < 1.0 - allowed,
+                Some([low, _]) => low > 1.0 + allowed,
+                // A count rose from zero.
+                None => true,
+            }
+    }
+
+    fn is_settled(&self) -> bool {
+        self.verdict != Verdict::Unresolved || self.limit.is_some()
+    }
+
+    fn end(&mut self, verdict: Verdict, cause: String) {
+        (self.verdict, self.cause) = (verdict, Some(cause));
+    }
+
+    fn set_exact(&mut self, baseline: f64, candidate: f64) {
+        (self.baseline_value, self.candidate_value) = (Some(baseline), Some(candidate));
+        let ratio = if baseline == candidate {
+            1.0
+        } else {
+            candidate / baseline
+        };
+        self.verdict = Verdict::of([ratio, ratio], self.metric);
+        self.ratio = ratio.is_finite().then_some(ratio);
+        (self.low, self.high) = (self.ratio, self.ratio);
+    }
+
+    fn set_sampled(&mut self, blocks: &[Block], alpha: f64) {
+        let metric = self.metric;
+        let blocks = &blocks[usize::from(blocks.len() >= WARM_UP_FROM)..];
+        let loads = || blocks.iter().flat_map(|block| block.loads.as_flattened());
+        let step = match metric {
+            Metric::Memory => MEMORY_STEP,
+            Metric::Fps => 0.0,
+            _ => loads()
+                .filter_map(|load| load.timer_step)
+                .fold(0.0, f64::max),
+        };
+        let p50 = |side: usize, round: usize| {
+            stats::median(
+                blocks
+                    .iter()
+                    .filter_map(|block| block.loads[side][round].value(metric)),
+            )
+        };
+        let rounds = |side| Some([p50(side, 0)?, p50(side, 1)?]);
+        self.rounds = rounds(0).zip(rounds(1)).map(Into::into);
+
+        // A reading of zero means less than a step, and has no logarithm.
+        let value = |load: &Measurement| load.value(metric).unwrap_or(0.0).max(step / 2.0);
+        let quad = |block: &Block| Quad {
+            baseline: block.loads[0].map(value),
+            candidate: block.loads[1].map(value),
+            baseline_first: block.baseline_first,
+        };
+        let quads: Vec<Quad> = blocks.iter().map(quad).collect();
+        let side = |side: usize| stats::geometric_mean(quads.iter().map(|quad| quad.sides()[side]));
+        let (Some(baseline), Some(candidate)) = (side(0), side(1)) else {
+            return;
+        };
+        (self.baseline_value, self.candidate_value) = (Some(baseline), Some(candidate));
+        if loads().any(|load| value(load) < f64::MIN_POSITIVE) {
+            self.limit = Some(Limit::TimerStep);
+            return;
+        }
+        self.ratio = Some(candidate / baseline);
+        (self.order_effect, self.drift) = (stats::order_effect(&quads), stats::drift(&quads));
+
+        let (lower, higher) = (baseline.min(candidate), baseline.max(candidate));
+        let cap = loads()
+            .find_map(|load| load.fps_cap)
+            .filter(|_| metric == Metric::Fps);
+        let is_capped = |fps: f64| cap.is_some_and(|cap| fps >= cap * AT_CAP);
+        if is_capped(lower) {
+            self.limit = Some(Limit::FpsCap);
+        } else if metric.is_timing() && higher < step * FEWEST_TIMER_STEPS {
+            self.limit = Some(Limit::TimerStep);
+        } else if let Some(estimate) = Estimate::new(&quads)
+            && let Some(margin) = estimate.margin(alpha)
+        {
+            let mut margin = margin.max((step / lower).ln_1p());
+            if metric.is_timing() && quads.len() < BLOCKS_TO_SEE_A_RARE_COST {
+                margin += RARE_COST.ln_1p();
+            }
+            let interval = [-margin, margin].map(|end| (estimate.log_ratio + end).exp());
+            match Verdict::of(interval, metric) {
+                // The capped side may be capable of far more.
+                Verdict::Same if is_capped(higher) => self.limit = Some(Limit::FpsCap),
+                verdict => {
+                    self.verdict = verdict;
+                    [self.low, self.high] = interval.map(Some);
+                    self.smallest_change =
+                        (verdict == Verdict::Unresolved).then(|| margin.exp_m1());
+                }
+            }
+        }
+    }
+}
+
+/// What a row's samples say so far.
+pub(crate) struct Assessment {
+    /// By candidate, then by metric.
+    pub comparisons: Vec<Comparison>,
+    /// Whether the row has its answer, so that it needs no more blocks.
+    pub is_closed: bool,
+}
+
+impl Assessment {
+    pub fn new(run: &Run, row: usize, history: &History) -> Self {
+        let alpha = FALSE_VERDICTS / run.sampled_comparisons().max(1) as f64;
+        let blocks: Vec<Vec<Block>> = (1..run.targets.len())
+            .map(|candidate| history.blocks(run, candidate))
+            .collect();
+        let compare_all = |share: f64| -> Vec<Comparison> {
+            let metrics = &run.rows[row].metrics;
+            let pairs = (1..)
+                .zip(&blocks)
+                .flat_map(|pair| metrics.iter().map(move |m| (pair, *m)));
+            let compare = |((target, blocks), metric): ((usize, &Vec<Block>), Metric)| {
+                compare(run, row, history, target, metric, blocks, alpha * share)
+            };
+            pairs.map(compare).collect()
+        };
+
+        let complete = blocks.iter().map(Vec::len).max().unwrap_or(0);
+        if let Some(share) = looks::share_at(complete) {
+            let comparisons = compare_all(share);
+            if comparisons.iter().all(Comparison::is_settled) {
+                return Self {
+                    comparisons,
+                    is_closed: true,
+                };
+            }
+        }
+        // Between looks, only what is not a matter of chance may close the row.
+        let comparisons = compare_all(looks::share_left(complete));
+        let is_closed = comparisons.iter().all(|comparison| {
+            comparison.cause.is_some()
+                || comparison.limit == Some(Limit::FpsCap)
+                || (comparison.metric.is_exact() && comparison.is_settled())
+        });
+        Self {
+            comparisons,
+            is_closed,
+        }
+    }
+}
+
+fn compare(
+    run: &Run,
+    row: usize,
+    history: &History,
+    target: usize,
+    metric: Metric,
+    blocks: &[Block],
+    alpha: f64,
+) -> Comparison {
+    let mut comparison = Comparison {
+        workload: run.rows[row].workload.clone(),
+        metric,
+        unit: metric.unit(),
+        baseline: run.targets[0].name.clone(),
+        candidate: run.targets[target].name.clone(),
+        baseline_value: None,
+        candidate_value: None,
+        ratio: None,
+        low: None,
+        high: None,
+        verdict: Verdict::Unresolved,
+        blocks: blocks.len(),
+        smallest_change: None,
+        limit: None,
+        cause: None,
+        order_effect: None,
+        drift: None,
+        rounds: None,
+        target,
+    };
+    for side in [0, target] {
+        let name = &run.targets[side].name;
+        match history.ending(run, side) {
+            Some(Outcome::Failed(failure)) => {
+                comparison.end(Verdict::Failed, format!("{name}: {}", failure.cause));
+                return comparison;
+            }
+            Some(Outcome::Skipped(reason)) => {
+                comparison.end(Verdict::Skipped, format!("{name}: {reason}"));
+            }
+            _ if history
+                .measurements(run, side)
+                .any(|load| load.value(metric).is_none()) =>
+            {
+                comparison.end(
+                    Verdict::Skipped,
+                    format!("{name}: no {} figure", metric.name()),
+                );
+            }
+            _ => {}
+        }
+    }
+    if comparison.cause.is_some() {
+        return comparison;
+    }
+    let first = |side| history.measurements(run, side).next()?.value(metric);
+    if !metric.is_exact() {
+        comparison.set_sampled(blocks, alpha);
+    } else if let (Some(baseline), Some(candidate)) = (first(0), first(target)) {
+        comparison.set_exact(baseline, candidate);
+    }
+    comparison
+}

@@ -1,0 +1,89 @@
+//! The run in other tools' formats, under `exports/`.
+
+mod csv;
+mod js_framework_benchmark;
+mod rere_benchmark;
+
+use serde_json::{Value, json};
+
+use crate::report::Group;
+
+pub(crate) fn files(groups: &[Group]) -> Vec<(String, String)> {
+    let mut files = vec![
+        ("exports/summary.csv".to_owned(), csv::summary(groups)),
+        ("exports/samples.csv".to_owned(), csv::samples(groups)),
+    ];
+    let mut documents = vec![(
+        "github-action-benchmark.json".to_owned(),
+        github_action_benchmark(groups),
+    )];
+    for (number, group) in (1..).zip(groups) {
+        let suffix = if groups.len() > 1 {
+            format!("-{number}")
+        } else {
+            String::new()
+        };
+        let rere = rere_benchmark::run(group);
+        documents.extend(rere.map(|run| (format!("rere-benchmark{suffix}.json"), run)));
+        let in_folder =
+            |(name, results)| (format!("js-framework-benchmark{suffix}/{name}"), results);
+        documents.extend(
+            js_framework_benchmark::files(group)
+                .into_iter()
+                .map(in_folder),
+        );
+    }
+    files.extend(
+        documents
+            .into_iter()
+            .map(|(name, json)| (format!("exports/{name}"), format!("{json}\n"))),
+    );
+    files
+}
+
+/// The targets' names after `tidy`, numbered where that leaves two alike, as in an A/A run.
+fn distinct_names(group: &Group, tidy: fn(&str) -> String) -> Vec<String> {
+    let mut names: Vec<String> = Vec::new();
+    for (number, name) in (1..).zip(group.targets()) {
+        let mut name = tidy(name);
+        while name.is_empty() || names.contains(&name) {
+            name = format!("{name}_{number}");
+        }
+        names.push(name);
+    }
+    names
+}
+
+/// For its `customSmallerIsBetter` tool, so a frame rate becomes the time of a frame.
+fn github_action_benchmark(groups: &[Group]) -> Value {
+    let mut entries = Vec::new();
+    for group in groups {
+        let names = distinct_names(group, str::to_owned);
+        for result in &group.rows {
+            for &metric in &result.row.metrics {
+                let of_metric = || result.comparisons.iter().filter(|it| it.metric == metric);
+                let baseline = of_metric().find_map(|it| Some((0, it.baseline_value?)));
+                let candidates =
+                    of_metric().filter_map(|it| Some((it.target, it.candidate_value?)));
+                for (target, value) in baseline.into_iter().chain(candidates) {
+                    let (value, unit) = match metric.more_is_better() {
+                        true => (1000.0 / value, "ms a frame"),
+                        false => (value, metric.unit()),
+                    };
+                    let name = format!(
+                        "{} {} ({})",
+                        result.row.workload,
+                        metric.name(),
+                        names[target]
+                    );
+                    if value.is_finite() {
+                        entries.push(
+                            json!({ "name": group.titled(&name), "unit": unit, "value": value }),
+                        );
+                    }
+                }
+            }
+        }
+    }
+    entries.into()
+}

@@ -1,0 +1,102 @@
+//! One row's samples, sorted into blocks. The schedule and the report both read a run through it.
+
+use crate::{Measurement, Outcome, Run, Sample};
+
+/// Positions in [`Run::samples`], so that a history can grow along with its run.
+#[derive(Debug, Default)]
+pub(crate) struct History {
+    pub seconds: f64,
+    /// Every attempt, in the order taken.
+    pub samples: Vec<usize>,
+    /// The samples at which a target failed or skipped the row.
+    endings: Vec<usize>,
+}
+
+/// The four loads that two targets have in one mirrored block.
+pub(crate) struct Block<'a> {
+    /// The baseline's first and second load, then the candidate's.
+    pub loads: [[&'a Measurement; 2]; 2],
+    pub baseline_first: bool,
+}
+
+impl History {
+    /// The history of each row.
+    pub fn of_rows(run: &Run) -> Vec<Self> {
+        let mut histories: Vec<Self> = run.rows.iter().map(|_| Self::default()).collect();
+        for (index, sample) in run.samples.iter().enumerate() {
+            histories[sample.row].push(index, sample);
+        }
+        histories
+    }
+
+    pub fn push(&mut self, index: usize, sample: &Sample) {
+        self.seconds += sample.seconds;
+        self.samples.push(index);
+        if matches!(sample.outcome, Outcome::Failed(_) | Outcome::Skipped(_)) {
+            self.endings.push(index);
+        }
+    }
+
+    /// The failure or the skip that took `target` out of the row.
+    pub fn ending<'a>(&self, run: &'a Run, target: usize) -> Option<&'a Outcome> {
+        let mut endings = self.endings.iter().map(|&index| &run.samples[index]);
+        endings
+            .find(|sample| sample.target == target)
+            .map(|sample| &sample.outcome)
+    }
+
+    pub fn attempts<'a>(&'a self, run: &'a Run) -> impl Iterator<Item = &'a Sample> {
+        self.samples.iter().map(|&index| &run.samples[index])
+    }
+
+    /// Everything that `target` measured, in complete blocks or not.
+    pub fn measurements<'a>(
+        &'a self,
+        run: &'a Run,
+        target: usize,
+    ) -> impl Iterator<Item = &'a Measurement> {
+        self.attempts(run)
+            .filter_map(move |sample| match &sample.outcome {
+                Outcome::Measured(measurement) if sample.target == target => Some(measurement),
+                _ => None,
+            })
+    }
+
+    pub fn next_block(&self, run: &Run) -> u32 {
+        self.samples
+            .last()
+            .map_or(0, |&last| run.samples[last].block.saturating_add(1))
+    }
+
+    /// The blocks in which the baseline and `candidate` were each measured twice, mirrored.
+    pub fn blocks<'a>(&self, run: &'a Run, candidate: usize) -> Vec<Block<'a>> {
+        let same_block = |&a: &usize, &b: &usize| run.samples[a].block == run.samples[b].block;
+        let block = |attempts: &[usize]| {
+            let mut loads = attempts.iter().filter_map(|&index| {
+                let sample = &run.samples[index];
+                let Outcome::Measured(measurement) = &sample.outcome else {
+                    return None;
+                };
+                [0, candidate]
+                    .contains(&sample.target)
+                    .then_some((sample.target, measurement))
+            });
+            let [a, b, c, d] = [loads.next()?, loads.next()?, loads.next()?, loads.next()?];
+            let (outer, inner) = ([a.1, d.1], [b.1, c.1]);
+            let baseline_first = a.0 == 0;
+            let loads = if baseline_first {
+                [outer, inner]
+            } else {
+                [inner, outer]
+            };
+            (a.0 == d.0 && b.0 == c.0 && a.0 != b.0).then_some(Block {
+                loads,
+                baseline_first,
+            })
+        };
+        self.samples
+            .chunk_by(same_block)
+            .filter_map(block)
+            .collect()
+    }
+}

@@ -1,0 +1,126 @@
+//! The forest plot: every change with its interval, on a log axis where left is better.
+
+use plotters::prelude::*;
+use plotters::style::text_anchor::HPos;
+
+use super::{Plot, colour, font, label, span};
+use crate::report::Group;
+use crate::text::{change, shortened};
+use crate::{Comparison, Error, Metric, Verdict};
+
+const LINE: u32 = 22;
+const NAMES: u32 = 270;
+const VERDICTS: u32 = 135;
+
+enum Line<'a> {
+    Heading(String),
+    Change(&'a Comparison),
+}
+
+/// The log of the cost's ratio.
+fn position(comparison: &Comparison, ratio: f64) -> f64 {
+    if comparison.metric.more_is_better() {
+        -ratio.ln()
+    } else {
+        ratio.ln()
+    }
+}
+
+pub(super) fn draw(groups: &[Group]) -> Result<Plot, Error> {
+    let mut lines = Vec::new();
+    for group in groups {
+        let names: Vec<&str> = group.targets().collect();
+        for target in 1..names.len() {
+            lines.push(Line::Heading(
+                group.titled(&format!("{} against {}", names[target], names[0])),
+            ));
+            lines.extend(
+                group
+                    .comparisons()
+                    .filter(|it| it.target == target)
+                    .map(Line::Change),
+            );
+        }
+    }
+    // One wide interval must not squeeze the rest, so a bar may run off the plot.
+    let extent = groups.iter().flat_map(Group::comparisons).flat_map(|it| {
+        let centre = it
+            .ratio
+            .map(|ratio| position(it, ratio))
+            .filter(|at| at.is_finite());
+        let reach = it
+            .interval()
+            .map_or(0.0, |[low, high]| ((high / low).ln() / 2.0).min(0.4));
+        centre
+            .into_iter()
+            .flat_map(move |centre| [centre - reach, centre + reach])
+    });
+    let across = span(extent.chain([-0.05, 0.05]));
+    let height = lines.len() as f64;
+
+    Plot::draw("Change in cost", lines.len() as u32 * LINE + 50, |area| {
+        let mut chart = ChartBuilder::on(area)
+            .margin_top(6)
+            .margin_left(NAMES)
+            .margin_right(VERDICTS)
+            .x_label_area_size(44)
+            .build_cartesian_2d(across.clone(), 0.0..height.max(1.0))?;
+        chart
+            .configure_mesh()
+            .disable_mesh()
+            .x_labels(6)
+            .x_label_formatter(&|at| change(if at.abs() < 1e-9 { 1.0 } else { at.exp() }))
+            .x_desc("← better    worse →")
+            .label_style(font())
+            .draw()?;
+        let band = [(0.98_f64.ln(), 0.0), (1.02_f64.ln(), height)];
+        chart.draw_series([Rectangle::new(band, BLACK.mix(0.1).filled())])?;
+        chart.draw_series([PathElement::new(
+            [(0.0, 0.0), (0.0, height)],
+            BLACK.mix(0.6),
+        )])?;
+
+        for (index, line) in lines.iter().enumerate() {
+            let y = height - index as f64 - 0.5;
+            let at = |x: f64| chart.backend_coord(&(x.clamp(across.start, across.end), y));
+            let (right, middle) = at(across.end);
+            let comparison = match line {
+                Line::Heading(heading) => {
+                    label(area, &shortened(heading, 90), (4, middle), HPos::Left)?;
+                    continue;
+                }
+                Line::Change(comparison) => comparison,
+            };
+            let workload = shortened(&comparison.workload, 30);
+            let name = match comparison.metric {
+                Metric::Time | Metric::Memory | Metric::Size | Metric::FirstPaint => workload,
+                metric => format!("{workload} {}", metric.name()),
+            };
+            label(area, &name, (NAMES as i32 - 8, middle), HPos::Right)?;
+            let amount = comparison.ratio.map(change).unwrap_or_default();
+            let verdict = format!("{amount} {}", comparison.verdict.name());
+            label(area, &verdict, (right + 8, middle), HPos::Left)?;
+
+            let ink = match comparison.verdict {
+                Verdict::Better => colour(0),
+                Verdict::Worse => colour(1),
+                _ => BLACK,
+            };
+            if let Some(ends) = comparison.interval() {
+                let ends = ends.map(|end| at(position(comparison, end)));
+                area.draw(&PathElement::new(ends, ink.stroke_width(2)))?;
+            }
+            if let Some(ratio) = comparison.ratio {
+                let centre = at(position(comparison, ratio));
+                let fill = if comparison.verdict == Verdict::Unresolved {
+                    WHITE
+                } else {
+                    ink
+                };
+                area.draw(&Circle::new(centre, 4, fill.filled()))?;
+                area.draw(&Circle::new(centre, 4, ink))?;
+            }
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,269 @@
+//! What finished runs say, in every form that a reader or a tool may want.
+
+mod document;
+mod html;
+mod markdown;
+mod means;
+mod notes;
+mod tables;
+mod terminal;
+
+use serde::Serialize;
+
+pub(crate) use document::date;
+pub use means::Mean;
+
+use crate::comparison::Assessment;
+use crate::history::History;
+use crate::{Comparison, Error, Measurement, Part, Row, Run, Verdict, export, plot, stats};
+
+/// One run or several, assessed. Each row keeps to its own samples: nothing is pooled.
+pub struct Report {
+    runs: Vec<Run>,
+    /// For each run and each of its rows.
+    results: Vec<Vec<(History, Vec<Comparison>)>>,
+}
+
+/// A run, or the shards of one, whose rows share tables.
+pub(crate) struct Group<'a> {
+    /// Tells groups apart, and is empty if there is only one.
+    pub label: String,
+    pub runs: Vec<&'a Run>,
+    pub rows: Vec<RowResult<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct RowResult<'a> {
+    pub run: &'a Run,
+    pub row: &'a Row,
+    pub history: &'a History,
+    pub comparisons: &'a [Comparison],
+}
+
+impl Report {
+    /// A run that is given twice counts once.
+    pub fn new(runs: Vec<Run>) -> Self {
+        let mut distinct = Vec::new();
+        for run in runs {
+            if !distinct.contains(&run) {
+                distinct.push(run);
+            }
+        }
+        let assess = |run: &Run| {
+            let result = |(row, history)| {
+                let comparisons = Assessment::new(run, row, &history).comparisons;
+                (history, comparisons)
+            };
+            History::of_rows(run)
+                .into_iter()
+                .enumerate()
+                .map(result)
+                .collect()
+        };
+        Self {
+            results: distinct.iter().map(assess).collect(),
+            runs: distinct,
+        }
+    }
+
+    pub fn runs(&self) -> &[Run] {
+        &self.runs
+    }
+
+    pub fn comparisons(&self) -> impl Iterator<Item = &Comparison> {
+        self.results
+            .iter()
+            .flatten()
+            .flat_map(|(_, comparisons)| comparisons)
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.comparisons()
+            .filter(|comparison| comparison.verdict == verdict)
+            .count()
+    }
+
+    /// The comparisons that fail a gate of `percent`.
+    pub fn surely_worse_than(&self, percent: f64) -> impl Iterator<Item = &Comparison> {
+        self.comparisons()
+            .filter(move |comparison| comparison.is_surely_worse_than(percent))
+    }
+
+    pub fn means(&self) -> Vec<Mean> {
+        self.groups().iter().flat_map(means::of_group).collect()
+    }
+
+    /// The sentence that counts the verdicts.
+    pub fn headline(&self) -> String {
+        let total = self.comparisons().count();
+        let mut counts = vec![
+            format!("{} better", self.count(Verdict::Better)),
+            format!("{} worse", self.count(Verdict::Worse)),
+            format!("{} the same", self.count(Verdict::Same)),
+            format!("{} unresolved", self.count(Verdict::Unresolved)),
+        ];
+        for verdict in [Verdict::Failed, Verdict::Skipped] {
+            if let count @ 1.. = self.count(verdict) {
+                counts.push(format!("{count} {}", verdict.name()));
+            }
+        }
+        format!(
+            "Of {total} {}: {}.",
+            if total == 1 { "row" } else { "rows" },
+            counts.join(", ")
+        )
+    }
+
+    /// Tables that fit 100 columns, ending in the headline.
+    pub fn terminal(&self, colour: bool) -> String {
+        terminal::render(&document::Document::new(self), colour)
+    }
+
+    /// Every file of the report but `run.json`, by its path in the output directory.
+    pub fn files(&self) -> Result<Vec<(String, String)>, Error> {
+        let groups = self.groups();
+        let document = document::Document::new(self);
+        let plots = plot::Plots::new(&groups, &self.means())?;
+        let mut files = vec![
+            ("summary.json".into(), self.summary(&groups)),
+            ("report.md".into(), markdown::render(&document)),
+            ("index.html".into(), html::render(&document, &plots)?),
+        ];
+        files.extend(plots.into_files());
+        files.extend(export::files(&groups));
+        Ok(files)
+    }
+
+    fn summary(&self, groups: &[Group]) -> String {
+        #[derive(Serialize)]
+        struct Line<'a> {
+            #[serde(flatten)]
+            comparison: &'a Comparison,
+            browser: &'a Option<String>,
+            throttle: f64,
+            slowdown: Option<f64>,
+        }
+        let results = groups.iter().flat_map(|group| &group.rows);
+        let lines = results.flat_map(|result| {
+            let (browser, throttle) = (&result.run.environment.browser, result.row.throttle);
+            let slowdown = result.slowdown();
+            let line = move |comparison| Line {
+                comparison,
+                browser,
+                throttle,
+                slowdown,
+            };
+            result.comparisons.iter().map(line)
+        });
+        let lines: Vec<Line> = lines.collect();
+        format!(
+            "{:#}\n",
+            serde_json::json!({ "rows": lines, "means": self.means() })
+        )
+    }
+
+    fn groups(&self) -> Vec<Group<'_>> {
+        let mut groups: Vec<Group> = Vec::new();
+        for (run, results) in self.runs.iter().zip(&self.results) {
+            let rows = run.rows.iter().zip(results);
+            let rows = rows.map(|(row, (history, comparisons))| RowResult {
+                run,
+                row,
+                history,
+                comparisons,
+            });
+            let is_home =
+                |group: &&mut Group| group.runs.iter().all(|other| are_siblings(run, other));
+            match groups.iter_mut().find(is_home) {
+                Some(group) => {
+                    group.runs.push(run);
+                    group.rows.extend(rows);
+                }
+                None => {
+                    let (label, runs) = (String::new(), vec![run]);
+                    groups.push(Group {
+                        label,
+                        runs,
+                        rows: rows.collect(),
+                    });
+                }
+            }
+        }
+        if groups.len() > 1 {
+            for (number, group) in (1..).zip(&mut groups) {
+                let place = group.runs[0]
+                    .environment
+                    .browser
+                    .as_deref()
+                    .unwrap_or("native");
+                group.label = format!("run {number}, {place}");
+            }
+        }
+        groups
+    }
+}
+
+/// Whether two runs are different shards of one comparison.
+fn are_siblings(a: &Run, b: &Run) -> bool {
+    let (Some(one), Some(other)) = (a.settings.shard, b.settings.shard) else {
+        return false;
+    };
+    one.index != other.index
+        && (one.count, one.comparisons) == (other.count, other.comparisons)
+        && a.targets == b.targets
+        && a.environment.browser == b.environment.browser
+}
+
+impl<'a> Group<'a> {
+    /// The names of the targets, baseline first.
+    pub fn targets(&self) -> impl ExactSizeIterator<Item = &'a str> + use<'a> {
+        self.runs[0]
+            .targets
+            .iter()
+            .map(|target| target.name.as_str())
+    }
+
+    pub fn comparisons(&self) -> impl Iterator<Item = &'a Comparison> {
+        self.rows.iter().flat_map(|result| result.comparisons)
+    }
+
+    /// `title`, and which run it is about if there are several.
+    pub fn titled(&self, title: &str) -> String {
+        if self.label.is_empty() {
+            title.to_owned()
+        } else {
+            format!("{title} ({})", self.label)
+        }
+    }
+}
+
+impl<'a> RowResult<'a> {
+    pub fn measurements(&self, target: usize) -> impl Iterator<Item = &'a Measurement> + use<'a> {
+        self.history.measurements(self.run, target)
+    }
+
+    /// The mean, since a part such as GC is zero in most loads.
+    pub fn part(&self, target: usize, part: Part) -> Option<f64> {
+        stats::mean(
+            self.measurements(target)
+                .filter_map(|load| load.parts.get(&part).copied()),
+        )
+    }
+
+    /// The parts that any target reported.
+    pub fn parts(&self) -> std::collections::BTreeSet<Part> {
+        let mut parts = std::collections::BTreeSet::new();
+        parts.extend(self.all_measurements().flat_map(|load| load.parts.keys()));
+        // It measures the machine, and no target.
+        parts.remove(&Part::Reference);
+        parts
+    }
+
+    pub fn slowdown(&self) -> Option<f64> {
+        stats::median(self.all_measurements().filter_map(|load| load.slowdown))
+    }
+
+    fn all_measurements(&self) -> impl Iterator<Item = &'a Measurement> {
+        (0..self.run.targets.len()).flat_map(|target| self.measurements(target))
+    }
+}

@@ -1,0 +1,144 @@
+//! What a table cannot say: why a row failed, was skipped or is unresolved.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Group, RowResult};
+use crate::text::shortened;
+use crate::{Comparison, Limit, Outcome};
+
+/// The run file has it all. A report must still fit in a comment.
+const LONGEST_NOTE: usize = 600;
+const CONSOLE_LINES: usize = 10;
+
+#[derive(Serialize)]
+pub(super) struct Note {
+    pub text: String,
+    /// The end of the page's console.
+    pub console: Vec<String>,
+}
+
+impl Note {
+    fn new(text: &str, console: &[String]) -> Self {
+        let console = &console[console.len().saturating_sub(CONSOLE_LINES)..];
+        let console = console
+            .iter()
+            .map(|line| shortened(line, LONGEST_NOTE / 2))
+            .collect();
+        Self {
+            text: shortened(text, LONGEST_NOTE),
+            console,
+        }
+    }
+}
+
+pub(super) fn of_group(group: &Group) -> Vec<Note> {
+    let mut notes: Vec<Note> = missing_shards(group).into_iter().collect();
+    notes.extend(group.rows.iter().flat_map(of_attempts));
+
+    // One reason often holds for many rows.
+    let mut rows_by_reason: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for result in &group.rows {
+        for reason in result
+            .comparisons
+            .iter()
+            .filter_map(|it| reason(result, it))
+        {
+            let rows = rows_by_reason.entry(reason).or_default();
+            if rows.last() != Some(&result.row.workload.as_str()) {
+                rows.push(&result.row.workload);
+            }
+        }
+    }
+    let note = |(reason, rows): (String, Vec<&str>)| {
+        Note::new(&format!("{reason}: {}.", rows.join(", ")), &[])
+    };
+    notes.extend(rows_by_reason.into_iter().map(note));
+    notes.extend(out_of_budget(group));
+    notes
+}
+
+fn missing_shards(group: &Group) -> Option<Note> {
+    let count = group.runs[0].settings.shard?.count;
+    let indexes = group
+        .runs
+        .iter()
+        .filter_map(|run| Some(run.settings.shard?.index.to_string()));
+    let present = indexes.collect::<Vec<_>>().join(", ");
+    let text =
+        format!("Of {count} shards, this holds only {present}. `planlab report` merges them.");
+    (group.runs.len() < count).then(|| Note::new(&text, &[]))
+}
+
+fn of_attempts(result: &RowResult) -> Vec<Note> {
+    let workload = &result.row.workload;
+    let mut notes = Vec::new();
+    for (target, name) in result
+        .run
+        .targets
+        .iter()
+        .map(|target| &target.name)
+        .enumerate()
+    {
+        let attempts = result
+            .history
+            .attempts(result.run)
+            .filter(|it| it.target == target);
+        let mut retries = attempts.filter_map(|sample| match &sample.outcome {
+            Outcome::Retried(failure) => Some(&failure.cause),
+            _ => None,
+        });
+        if let Some(Outcome::Failed(failure)) = result.history.ending(result.run, target) {
+            let text = format!("{workload} failed on {name}: {}", failure.cause);
+            notes.push(Note::new(&text, &failure.console));
+        } else if let Some(cause) = retries.next() {
+            let count = retries.count() + 1;
+            let text = format!("{workload} had to retake {count} of {name}'s samples: {cause}");
+            notes.push(Note::new(&text, &[]));
+        }
+    }
+    notes
+}
+
+fn reason(result: &RowResult, comparison: &Comparison) -> Option<String> {
+    use crate::Verdict::{Skipped, Unresolved};
+    let reason = match (comparison.verdict, comparison.limit) {
+        (Skipped, _) => return Some(format!("Skipped ({})", comparison.cause.as_ref()?)),
+        (_, Some(Limit::TimerStep)) => "Too short for the timer, so give it more work or throttle",
+        (_, Some(Limit::FpsCap)) => "At the display's frame rate, so raise --throttle",
+        (Unresolved, _) if comparison.ratio.is_none() => "Not measured yet, so use --resume",
+        (Unresolved, _) if comparison.low.is_none() && !result.row.is_exact() => {
+            "One block gives no interval, so raise --budget"
+        }
+        _ => return None,
+    };
+    Some(reason.to_owned())
+}
+
+fn out_of_budget(group: &Group) -> Option<Note> {
+    let changes: Vec<f64> = group
+        .comparisons()
+        .filter_map(|it| it.smallest_change)
+        .collect();
+    let percent = |pick| {
+        Some(format!(
+            "{:.1}%",
+            changes.iter().copied().reduce(pick)? * 100.0
+        ))
+    };
+    let (least, most) = (
+        percent(f64::min as fn(f64, f64) -> f64)?,
+        percent(f64::max)?,
+    );
+    let size = if least == most {
+        least
+    } else {
+        format!("{least} to {most}")
+    };
+    let text = format!(
+        "Unresolved: the smallest change that could have been seen is {size}. \
+         Four times the --budget about halves it."
+    );
+    Some(Note::new(&text, &[]))
+}
