@@ -10,7 +10,7 @@ use crate::browser::Browser;
 use crate::error::{transient, wrong};
 use crate::probes::marks::Watch;
 use crate::probes::{Result, Visit, keyed, load, machine, marks, memory, table};
-use crate::target::Page;
+use crate::targets::Page;
 use crate::{BrowserError, Options, Target};
 
 const DEFAULT_THROTTLE: f64 = 8.0;

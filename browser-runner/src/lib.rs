@@ -30,10 +30,10 @@ mod probes;
 mod scratch;
 mod server;
 pub mod site;
-mod target;
+mod targets;
 
 pub use error::{BrowserError, TargetError};
 pub use executor::{BrowserExecutor, row};
 pub use options::{Listen, Options};
-pub use target::{Target, TargetSpec};
+pub use targets::{Target, TargetSpec};
 pub use url::Url;

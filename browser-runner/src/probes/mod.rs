@@ -16,7 +16,7 @@ use serde_json::Value;
 
 use crate::chrome::Tab;
 use crate::server::Server;
-use crate::target::Page;
+use crate::targets::Page;
 
 pub(crate) type Result<T> = std::result::Result<T, SampleError>;
 

@@ -1,0 +1,143 @@
+//! A `git:` target: a revision of the current repository, built in a temporary worktree.
+
+use std::ffi::OsStr;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+
+use super::folder::Folder;
+use crate::scratch::Scratch;
+use crate::{Options, TargetError};
+
+/// The second `--force` covers a worktree whose checkout was cut short, which leaves it locked.
+const FORGET_WORKTREE: &str = r#"git worktree remove --force --force "$1/tree""#;
+
+/// A git hook sets these, and with them a checkout would write to the user's own index.
+const HOOK_VARIABLES: [&str; 3] = ["GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"];
+
+pub(super) struct Built {
+    pub commit: String,
+    pub folder: Folder,
+    pub worktree: Scratch,
+}
+
+/// `--build` and `--dist` are taken from the same place in the worktree as the user is at in theirs.
+pub(super) fn build(
+    revision: &str,
+    options: &Options,
+    announce: impl FnOnce(&str),
+) -> Result<Built, TargetError> {
+    let refused = |cause| TargetError::Git {
+        revision: revision.into(),
+        cause,
+    };
+    let dist = options.dist.clone().unwrap_or_else(|| PathBuf::from("."));
+    if dist.is_absolute() {
+        return Err(TargetError::DistOutside(dist));
+    }
+    let here = git(["rev-parse", "--show-prefix"]).map_err(refused)?;
+    let name = format!("{revision}^{{commit}}");
+    let commit = git(["rev-parse", "--verify", "--end-of-options", &name]).map_err(|_| {
+        refused("this repository has no such commit; check the name, or fetch it".into())
+    })?;
+    announce(&format!("building git:{revision} ({commit:.10})"));
+
+    let mut worktree = Scratch::with_cleanup(FORGET_WORKTREE)?;
+    let tree = worktree.path().canonicalize()?.join("tree");
+    let add = [
+        "-c",
+        "core.hooksPath=/dev/null",
+        "worktree",
+        "add",
+        "--quiet",
+        "--detach",
+    ];
+    let status = run(&mut worktree, options, "git", |git| {
+        git.args(add).arg(&tree).arg(&commit)
+    })?;
+    if !status.success() {
+        return Err(refused(format!("`git worktree add` failed ({status})")));
+    }
+    let here = tree.join(here);
+    if !here.is_dir() {
+        return Err(refused(
+            "the current folder is not in that revision; run planlab from one that is".into(),
+        ));
+    }
+    if let Some(command) = &options.build {
+        let status = run(&mut worktree, options, "/bin/sh", |sh| {
+            sh.args(["-c", command]).current_dir(&here)
+        })?;
+        if !status.success() {
+            let (revision, status) = (revision.into(), status.to_string());
+            return Err(TargetError::Build { revision, status });
+        }
+    }
+    let folder = open_dist(&tree, &here, dist, revision)?;
+    Ok(Built {
+        commit,
+        folder,
+        worktree,
+    })
+}
+
+fn open_dist(
+    tree: &Path,
+    here: &Path,
+    dist: PathBuf,
+    revision: &str,
+) -> Result<Folder, TargetError> {
+    let opened = match here.join(&dist).canonicalize() {
+        Ok(path) if !path.starts_with(tree) => return Err(TargetError::DistOutside(dist)),
+        Ok(path) => Some(Folder::open(&path)),
+        Err(_) => None,
+    };
+    match opened {
+        None | Some(Err(TargetError::NothingToMeasure(_))) => {
+            let revision = revision.into();
+            Err(TargetError::NoDist { revision, dist })
+        }
+        Some(opened) => opened,
+    }
+}
+
+/// Runs a program to its end, with its output on stderr.
+fn run(
+    scratch: &mut Scratch,
+    options: &Options,
+    program: &str,
+    configure: impl FnOnce(&mut Command) -> &mut Command,
+) -> Result<ExitStatus, TargetError> {
+    let child = scratch.spawn(program, |command| {
+        for variable in HOOK_VARIABLES {
+            command.env_remove(variable);
+        }
+        configure(command.stdout(io::stderr()))
+    })?;
+    let status = loop {
+        match child.try_wait()? {
+            Some(status) => break status,
+            None if options.is_interrupted() => return Err(TargetError::Interrupted),
+            None => std::thread::sleep(Duration::from_millis(20)),
+        }
+    };
+    scratch.stop();
+    Ok(status)
+}
+
+/// The line that git prints, or its complaint.
+fn git(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<String, String> {
+    let output = Command::new("git").args(args).output();
+    let output = output.map_err(|error| format!("git cannot be run ({error}); install it"))?;
+    let line = |bytes| {
+        String::from_utf8_lossy(bytes)
+            .trim_end_matches('\n')
+            .to_owned()
+    };
+    if output.status.success() {
+        Ok(line(&output.stdout))
+    } else {
+        Err(line(&output.stderr))
+    }
+}
