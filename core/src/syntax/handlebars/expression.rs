@@ -81,12 +81,16 @@ impl<'a> Tag<'a> {
     }
 
     /// The inside of `{{...}}`.
-    pub fn mustache(&mut self) -> Result<Call<'a>> {
+    pub fn mustache(&mut self, close: Kind) -> Result<Call<'a>> {
         let start = self.token.span;
-        let head = self.head()?;
+        let head = if close == Kind::CloseTriple {
+            self.expression()?
+        } else {
+            self.head()?
+        };
         let is_splat = match &head {
             Expression::Literal(wire::Expression::String(text)) => text == "...attributes",
-            _ => &self.source[start.start..self.end] == "...attributes",
+            _ => self.source[self.opening.end..self.end].trim_start() == "...attributes",
         };
         if is_splat {
             self.note_flaw(
@@ -175,6 +179,7 @@ impl<'a> Tag<'a> {
             )
     }
 
+    /// Handlebars reads `{{a=1}}` and `(a=1)` as hash literals.
     fn head(&mut self) -> Result<Expression<'a>> {
         if self.at_named_argument() {
             let message = "named arguments need a helper before them, as in `(hash a=1)`";
@@ -326,7 +331,9 @@ fn glimmer_path<'a>(
     } else {
         match segments.next().filter(|_| spelling != ".") {
             None => {
-                return Err("this path names nothing; start it with `this`, an @argument or a name");
+                return Err(
+                    "this path names nothing; start it with `this`, an @argument or a name",
+                );
             }
             Some(name) if is_argument => Head::Argument(["@", &name].concat().into()),
             Some(name) => Head::Variable(name),

@@ -204,7 +204,7 @@ impl<'a> Parser<'a> {
 
     fn mustache(&mut self, opening: Opening, trusting: bool, close: Kind) -> Result<Statement<'a>> {
         let mut tag = Tag::new(self.source, opening.span)?;
-        let mut call = tag.mustache()?;
+        let mut call = tag.mustache(close)?;
         let (span, strip) = self.close(opening, &tag, close)?;
         call.span = span;
         Ok(Statement::Mustache {

@@ -312,7 +312,13 @@ impl Builder<'_> {
         let next = input.next();
         let kept = match (self.state, next) {
             (State::CommentStart | State::CommentStartDash | State::CommentEnd, ">") => {
-                self.tree.append(Node::Comment(take(&mut self.comment)));
+                let mut text = take(&mut self.comment);
+                if text.is_empty() {
+                    // Ember falls back on the source between the places of `<!--` and `-->`.
+                    let inside = self.markup_start + 4..input.offset().saturating_sub(3);
+                    text.push_str(self.source.get(inside).unwrap_or_default());
+                }
+                self.tree.append(Node::Comment(text));
                 return State::Data;
             }
             (State::CommentStart, "-") => return State::CommentStartDash,

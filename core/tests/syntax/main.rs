@@ -1,0 +1,6 @@
+//! The template compiler and the wire format's JSON.
+
+mod errors;
+mod limits;
+mod reader;
+mod recorded;
