@@ -20,6 +20,7 @@ function watchMarks({ start, done, checks, planted }) {
   /** @type {unknown[]} */
   const fps = [];
   const mark = Performance.prototype.mark;
+  /** @type {(this: Performance, name: string, options?: PerformanceMarkOptions) => PerformanceMark} */
   Performance.prototype.mark = function (name, options) {
     if (name === done && planted > 0 && began !== undefined) {
       const end = options?.startTime ?? performance.now();
