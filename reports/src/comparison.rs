@@ -6,8 +6,9 @@ use crate::history::{Block, History};
 use crate::stats::{self, Estimate, Quad, looks};
 use crate::{Measurement, Metric, Outcome, Run};
 
-/// The chance that a run on identical code holds any `better` or `worse`.
-const FALSE_VERDICTS: f64 = 0.05;
+/// The chance that a run on identical code holds any `better` or `worse`. The promise is 5%, and
+/// the rest is room for noise that is not normal.
+const FALSE_VERDICTS: f64 = 0.04;
 /// An interval within this of no change is `same`.
 const SAME_WITHIN: f64 = 0.02;
 /// From this many blocks on, the first is left out as a warm-up, whatever it measured.
@@ -99,6 +100,9 @@ pub struct Comparison {
     /// The baseline's p50 in round 1 and round 2, then the candidate's.
     #[serde(skip)]
     pub(crate) rounds: Option<[[f64; 2]; 2]>,
+    /// The standard deviation of a block's log ratio.
+    #[serde(skip)]
+    noise: Option<f64>,
     /// The candidate's position among the run's targets.
     #[serde(skip)]
     pub(crate) target: usize,
@@ -119,6 +123,22 @@ impl Comparison {
                 // A count rose from zero.
                 None => true,
             }
+    }
+
+    /// The blocks after which a run of this comparison alone, with the same noise, should have
+    /// found a true change of `percent` four times in five.
+    pub fn blocks_to_find(&self, percent: f64) -> Option<usize> {
+        let change = (percent / 100.0).ln_1p();
+        let is_enough = |&(blocks, share): &(usize, f64)| {
+            let compared = blocks - usize::from(blocks >= WARM_UP_FROM);
+            let reach = stats::reach(compared, FALSE_VERDICTS * share);
+            self.noise
+                .is_some_and(|noise| noise * reach + allowance(self.metric, compared) < change)
+        };
+        looks::plan()
+            .take_while(|look| look.0 < 1 << 24)
+            .find(is_enough)
+            .map(|look| look.0)
     }
 
     fn is_settled(&self) -> bool {
@@ -194,10 +214,8 @@ impl Comparison {
         } else if let Some(estimate) = Estimate::new(&quads)
             && let Some(margin) = estimate.margin(alpha)
         {
-            let mut margin = margin.max((step / lower).ln_1p());
-            if metric.is_timing() && quads.len() < BLOCKS_TO_SEE_A_RARE_COST {
-                margin += RARE_COST.ln_1p();
-            }
+            self.noise = Some(estimate.noise);
+            let margin = margin.max((step / lower).ln_1p()) + allowance(metric, quads.len());
             let interval = [-margin, margin].map(|end| (estimate.log_ratio + end).exp());
             match Verdict::of(interval, metric) {
                 // The capped side may be capable of far more.
@@ -210,6 +228,15 @@ impl Comparison {
                 }
             }
         }
+    }
+}
+
+/// What a margin gains for a rare cost that so few blocks may have missed.
+fn allowance(metric: Metric, blocks: usize) -> f64 {
+    if metric.is_timing() && blocks < BLOCKS_TO_SEE_A_RARE_COST {
+        RARE_COST.ln_1p()
+    } else {
+        0.0
     }
 }
 
@@ -290,6 +317,7 @@ fn compare(
         order_effect: None,
         drift: None,
         rounds: None,
+        noise: None,
         target,
     };
     for side in [0, target] {

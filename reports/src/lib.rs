@@ -32,8 +32,8 @@ pub use executor::{Executor, Failure, Request, SampleError};
 pub use output::{Recorder, write_report};
 pub use report::{Mean, Report};
 pub use run::{
-    Environment, FORMAT, Measurement, Metric, Outcome, Part, PlanPicture, Row, Run, Sample,
-    Settings, Shard, Target, Upstream, load,
+    Environment, FORMAT, MOST_TARGETS, Measurement, Metric, Outcome, Part, PlanPicture, Row, Run,
+    Sample, Settings, Shard, Target, Upstream, load,
 };
 pub use schedule::{Ending, Observer, Progress};
 pub use text::plain;

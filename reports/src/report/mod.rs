@@ -89,6 +89,12 @@ impl Report {
             .filter(move |comparison| comparison.is_surely_worse_than(percent))
     }
 
+    /// Whether a shard is missing or a row has no measurement, so that a gate proves too little.
+    pub fn has_gaps(&self) -> bool {
+        let is_unmeasured = |it: &Comparison| it.verdict == Verdict::Unresolved && it.blocks == 0;
+        self.comparisons().any(is_unmeasured) || self.groups().iter().any(Group::lacks_a_shard)
+    }
+
     pub fn means(&self) -> Vec<Mean> {
         self.groups().iter().flat_map(means::of_group).collect()
     }
@@ -117,6 +123,17 @@ impl Report {
     /// Tables that fit 100 columns, ending in the headline.
     pub fn terminal(&self, colour: bool) -> String {
         terminal::render(&document::Document::new(self), colour)
+    }
+
+    /// A table of how long this machine needs to find changes of several sizes in each row.
+    pub fn resolution(&self) -> String {
+        let tables = self
+            .groups()
+            .into_iter()
+            .map(|group| tables::resolution(&group));
+        tables
+            .map(|table| terminal::lay_out(&table, false) + "\n")
+            .collect()
     }
 
     /// Every file of the report but `run.json`, by its path in the output directory.
@@ -225,6 +242,13 @@ impl<'a> Group<'a> {
 
     pub fn comparisons(&self) -> impl Iterator<Item = &'a Comparison> {
         self.rows.iter().flat_map(|result| result.comparisons)
+    }
+
+    fn lacks_a_shard(&self) -> bool {
+        self.runs[0]
+            .settings
+            .shard
+            .is_some_and(|shard| self.runs.len() < shard.count)
     }
 
     /// `title`, and which run it is about if there are several.

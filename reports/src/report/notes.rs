@@ -68,7 +68,7 @@ fn missing_shards(group: &Group) -> Option<Note> {
     let present = indexes.collect::<Vec<_>>().join(", ");
     let text =
         format!("Of {count} shards, this holds only {present}. `planlab report` merges them.");
-    (group.runs.len() < count).then(|| Note::new(&text, &[]))
+    group.lacks_a_shard().then(|| Note::new(&text, &[]))
 }
 
 fn of_attempts(result: &RowResult) -> Vec<Note> {
@@ -107,7 +107,7 @@ fn reason(result: &RowResult, comparison: &Comparison) -> Option<String> {
         (Skipped, _) => return Some(format!("Skipped ({})", comparison.cause.as_ref()?)),
         (_, Some(Limit::TimerStep)) => "Too short for the timer, so give it more work or throttle",
         (_, Some(Limit::FpsCap)) => "At the display's frame rate, so raise --throttle",
-        (Unresolved, _) if comparison.ratio.is_none() => "Not measured yet, so use --resume",
+        (Unresolved, _) if comparison.blocks == 0 => "Not measured yet, so use --resume",
         (Unresolved, _) if comparison.low.is_none() && !result.row.is_exact() => {
             "One block gives no interval, so raise --budget"
         }

@@ -247,3 +247,22 @@ pub(super) fn noise(group: &Group) -> Table {
     }
     table
 }
+
+pub(super) fn resolution(group: &Group) -> Table {
+    let title = "Seconds that a row needs here to find a true change, four times in five";
+    let mut table = Table::new(title.into(), &["row", "unit", "10%", "5%", "2%", "1%"], 2);
+    for result in &group.rows {
+        for comparison in result.comparisons.iter().filter(|it| it.rounds.is_some()) {
+            let per_block = result.history.seconds / comparison.blocks as f64;
+            let seconds = [10.0, 5.0, 2.0, 1.0].map(|percent| {
+                let blocks = comparison.blocks_to_find(percent);
+                or_none(blocks, |blocks| {
+                    format!("{:.0}", (blocks as f64 * per_block).ceil())
+                })
+            });
+            let names = [comparison.workload.clone(), unit_label(comparison.metric)];
+            table.push(names.into_iter().chain(seconds), None);
+        }
+    }
+    table
+}

@@ -44,7 +44,7 @@ impl Table {
     }
 }
 
-fn lay_out(table: &Table, colour: bool) -> String {
+pub(super) fn lay_out(table: &Table, colour: bool) -> String {
     let mut grid = table.to_tabled(str::to_owned);
     grid.with(Style::empty());
     grid.with(Padding::new(0, 2, 0, 0))

@@ -15,7 +15,7 @@ use crate::Error;
 /// Closes the list of samples and the run. Each new sample overwrites it and puts it back.
 const TAIL: &str = "\n]}\n";
 /// Tables and blocks grow with the targets, so a file may not claim any number of them.
-const MOST_TARGETS: usize = 256;
+pub const MOST_TARGETS: usize = 256;
 
 #[derive(Deserialize)]
 #[serde(expecting = "a run")]

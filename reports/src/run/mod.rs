@@ -14,8 +14,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use serde::{Deserialize, Serialize};
 
 pub use environment::Environment;
-pub use file::load;
 pub(crate) use file::{Journal, to_json};
+pub use file::{MOST_TARGETS, load};
 pub use measurement::{Measurement, Metric, Part};
 
 use crate::Failure;

@@ -2,7 +2,7 @@
 //!
 //! Nothing is trimmed: a robust mean would hide a cost that hits few loads.
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use super::{mean, variance};
 
@@ -38,7 +38,9 @@ impl Quad {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Estimate {
     pub log_ratio: f64,
-    standard_error: f64,
+    /// The standard deviation of one block's log ratio.
+    pub noise: f64,
+    blocks: f64,
     degrees_of_freedom: f64,
 }
 
@@ -64,10 +66,10 @@ impl Estimate {
             .recip()
             .min(pooled_df);
 
-        let standard_error = (total / count).sqrt();
         Some(Self {
             log_ratio: mean(ratios)?,
-            standard_error,
+            noise: total.sqrt(),
+            blocks: count,
             degrees_of_freedom,
         })
     }
@@ -75,8 +77,14 @@ impl Estimate {
     /// Half the width of the interval that misses the true log ratio with chance `alpha`.
     pub fn margin(&self, alpha: f64) -> Option<f64> {
         let student = StudentsT::new(0.0, 1.0, self.degrees_of_freedom).ok()?;
-        Some(-student.inverse_cdf(alpha / 2.0) * self.standard_error)
+        Some(-student.inverse_cdf(alpha / 2.0) * self.noise / self.blocks.sqrt())
     }
+}
+
+/// The true log ratio, in units of noise, that `blocks` find four times in five at level `alpha`.
+pub(crate) fn reach(blocks: usize, alpha: f64) -> f64 {
+    let quantile = |chance| Normal::standard().inverse_cdf(chance);
+    (quantile(0.8) - quantile(alpha / 2.0)) / (blocks as f64).sqrt()
 }
 
 /// The later load of a round over the earlier one, whichever target each was.

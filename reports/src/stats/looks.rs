@@ -11,7 +11,8 @@ const MAIN_SHARE: f64 = 0.09;
 /// Each look after the main ones spends this part of what is left.
 const LATE_PART: f64 = 0.15;
 
-fn plan() -> impl Iterator<Item = (usize, f64)> {
+/// The blocks and the share of every look.
+pub(crate) fn plan() -> impl Iterator<Item = (usize, f64)> {
     let early: f64 = EARLY.iter().map(|look| look.1).sum();
     let late = 1.0 - early - MAIN_SHARE * f64::from(MAIN_LOOKS);
     let blocks = std::iter::successors(Some(FIRST_MAIN), |blocks| blocks.checked_add(blocks / 3));

@@ -3,7 +3,7 @@
 mod estimate;
 pub(crate) mod looks;
 
-pub(crate) use estimate::{Estimate, Quad, drift, order_effect};
+pub(crate) use estimate::{Estimate, Quad, drift, order_effect, reach};
 
 pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let add = |(sum, count), value| (sum + value, count + 1.0);
