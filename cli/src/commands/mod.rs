@@ -1,0 +1,7 @@
+//! One module a command, each with its `Args` and its `run`.
+
+pub mod calibrate;
+pub mod compare;
+pub mod completions;
+pub mod list;
+pub mod report;

@@ -1,0 +1,138 @@
+//! What `compare` and `calibrate` share: from flags to an executor, and from a run to its report.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use planlab_bench::catalogue::{self, Kind, Workload};
+use planlab_browser_runner::{BrowserExecutor, Options, Target, TargetSpec};
+use planlab_reports::{Ending, Executor, Recorder, Report, Row, Run, Settings, Upstream};
+
+use crate::console;
+use crate::flags::Sampling;
+use crate::progress::Display;
+use crate::status::Status;
+
+const BROWSER_BUDGET: f64 = 80.0;
+
+/// A run with no samples yet, and what will take them.
+pub struct Lab {
+    pub run: Run,
+    pub executor: Box<dyn Executor>,
+}
+
+/// The rows that the user named, which may be none.
+pub fn workloads(sampling: &Sampling) -> anyhow::Result<Vec<Workload>> {
+    Ok(catalogue::select(&sampling.workloads)?)
+}
+
+/// Checks every name before it builds any.
+pub fn prepare_targets(names: &[String], options: &Options) -> anyhow::Result<Vec<Target>> {
+    let specs = names
+        .iter()
+        .map(|name| name.parse())
+        .collect::<Result<Vec<TargetSpec>, _>>()?;
+    let prepare = |spec: &TargetSpec| Ok(spec.prepare(options, |note| console::note(note))?);
+    specs.iter().map(prepare).collect()
+}
+
+impl Lab {
+    pub fn in_browser(
+        targets: Vec<Target>,
+        workloads: Vec<Workload>,
+        sampling: &Sampling,
+        options: Options,
+    ) -> anyhow::Result<Self> {
+        let row = |workload| {
+            described(
+                planlab_browser_runner::row(workload, sampling.throttle),
+                workload,
+            )
+        };
+        let rows = workloads.iter().map(row).collect();
+        let described = targets.iter().map(Target::describe).collect();
+        let settings = settings(sampling, BROWSER_BUDGET, &options);
+        let executor = BrowserExecutor::start(options, targets, workloads)?;
+        let run = Run::new(executor.environment(), settings, described, rows);
+        Ok(Self {
+            run,
+            executor: Box::new(executor),
+        })
+    }
+}
+
+fn settings(sampling: &Sampling, default_budget: f64, options: &Options) -> Settings {
+    let defaults = Settings::default();
+    // Reports get published, and a Grid's URL may hold a password.
+    let password = options.webdriver.as_ref().and_then(|url| url.password());
+    let publishable = |word: std::ffi::OsString| match password {
+        Some(password) => word
+            .to_string_lossy()
+            .replace(&format!(":{password}@"), ":PASSWORD@"),
+        None => word.to_string_lossy().into_owned(),
+    };
+    let words = std::env::args_os().skip(1).map(publishable);
+    Settings {
+        command: ["planlab".to_owned()]
+            .into_iter()
+            .chain(words)
+            .filter(|it| it != "--resume")
+            .collect(),
+        budget: sampling.budget.unwrap_or(default_budget),
+        timeout: sampling.timeout.unwrap_or(defaults.timeout),
+        ..defaults
+    }
+}
+
+/// Adds what the exports and the plots need to know of a row.
+fn described(mut row: Row, workload: &Workload) -> Row {
+    let in_table_suite = |id: &str| Some(Upstream::JsFrameworkBenchmark { id: id.into() });
+    row.upstream = match &workload.kind {
+        Kind::Rere(rere) => Some(Upstream::RereBenchmark {
+            name: rere.name.into(),
+            app: rere.run.app().into(),
+            query: rere.run.query(),
+        }),
+        Kind::Table(table) => in_table_suite(table.upstream_id),
+        Kind::Memory(memory) => in_table_suite(memory.upstream_id),
+        Kind::Load(load) => in_table_suite(load.upstream_id()),
+        _ => None,
+    };
+    row
+}
+
+/// Measures, and writes the report however that ends. The status says what cut the run short.
+pub fn measure(
+    mut recorder: Recorder,
+    executor: &mut dyn Executor,
+    interrupt: Arc<AtomicBool>,
+) -> (Report, Option<Status>) {
+    let ending = recorder.measure(executor, &mut Display::new(interrupt));
+    let directory = recorder.directory().to_owned();
+    let run = recorder.run().clone();
+    let (report, unwritten) = match recorder.finish() {
+        Ok(report) => (report, None),
+        Err(error) => (Report::new(vec![run]), Some(error)),
+    };
+    let directory = directory.display();
+    let cut_short = match (ending, unwritten) {
+        (Err(error), _) | (_, Some(error)) => {
+            console::note(format_args!(
+                "error: {error}. The samples so far are in {directory}/run.json: \
+                 make room, then run the command again with --resume"
+            ));
+            Some(Status::MeasurementFailed)
+        }
+        (Ok(Ending::Interrupted), None) => {
+            console::note(format_args!(
+                "Interrupted. The report so far is in {directory}; \
+                 to finish it, run the command again with --resume"
+            ));
+            Some(Status::Interrupted)
+        }
+        (Ok(Ending::Finished), None) => {
+            console::note(format_args!("The report is in {directory}\n"));
+            None
+        }
+    };
+    (report, cut_short)
+}
