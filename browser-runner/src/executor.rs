@@ -48,6 +48,7 @@ pub struct BrowserExecutor {
     keyedness: HashMap<usize, Result<()>>,
     /// Each table row's times so far, less anything planted in them.
     click_times: HashMap<String, Vec<f64>>,
+    page_time: f64,
 }
 
 /// One sample's share of the executor.
@@ -56,6 +57,7 @@ struct Sampler<'a> {
     request: &'a Request<'a>,
     target: &'a Target,
     page: &'a Page,
+    page_time: &'a mut f64,
 }
 
 impl BrowserExecutor {
@@ -76,12 +78,19 @@ impl BrowserExecutor {
             pages: HashMap::new(),
             keyedness: HashMap::new(),
             click_times: HashMap::new(),
+            page_time: 0.0,
         })
     }
 
     /// This machine, and the versions of the browser and its driver.
     pub fn environment(&self) -> Environment {
         self.browser.environment().clone()
+    }
+
+    /// Milliseconds that pages timed by marks have spent so far, each from its navigation to its
+    /// last mark. The rest of those samples' wall time is the harness's.
+    pub fn page_time(&self) -> f64 {
+        self.page_time
     }
 }
 
@@ -101,6 +110,7 @@ impl Executor for BrowserExecutor {
             request,
             target,
             page: &self.pages[&key],
+            page_time: &mut self.page_time,
         };
         let throttle = request.row.throttle;
         let mut measurement = match &workload.kind {
@@ -152,11 +162,11 @@ impl Sampler<'_> {
     }
 
     /// A new browser's first page is slow whoever's it is, so that load is never a sample.
-    fn warmed(
+    fn warmed<T>(
         &mut self,
         throttle: f64,
-        probe: impl AsyncFn(&mut Visit<'_>, f64) -> Result<Measurement>,
-    ) -> Result<Measurement> {
+        probe: impl AsyncFn(&mut Visit<'_>, f64) -> Result<T>,
+    ) -> Result<T> {
         if !self.browser.is_warm() {
             self.visit(async |visit| probe(visit, 1.0).await)?;
         }
@@ -165,9 +175,11 @@ impl Sampler<'_> {
 
     fn between_marks(&mut self, mut watch: Watch) -> Result<Measurement> {
         watch.planted = self.target.planted;
-        self.warmed(self.request.row.throttle, async |visit, throttle| {
-            marks::time(visit, &watch, throttle).await
-        })
+        let finished = self.warmed(self.request.row.throttle, async |visit, throttle| {
+            marks::run(visit, &watch, throttle).await
+        })?;
+        *self.page_time += finished.since_navigation;
+        Ok(finished.time())
     }
 
     fn frame_rate(&mut self, watch: &Watch) -> Result<Measurement> {

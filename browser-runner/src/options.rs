@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use url::Url;
 
-/// Each field is one flag of the command line.
+/// The defaults find Chrome on `PATH` and serve on loopback.
 #[derive(Clone, Debug)]
 pub struct Options {
     /// `--chrome`: the browser's executable, if it is not on `PATH`.
@@ -29,6 +29,8 @@ pub struct Options {
     pub build: Option<String>,
     /// `--dist`: the folder that holds a `git:` target's files once it is built.
     pub dist: Option<PathBuf>,
+    /// A folder in the repository that `git:` targets come from. The default is the current one.
+    pub repository: PathBuf,
     /// A folder in which to keep the trace of every `table/` sample.
     pub traces: Option<PathBuf>,
     /// Set this, from a signal handler say, to end the build or the sample under way.
@@ -47,6 +49,7 @@ impl Default for Options {
             done_mark: ":done".into(),
             build: None,
             dist: None,
+            repository: ".".into(),
             traces: None,
             interrupt: Arc::default(),
         }

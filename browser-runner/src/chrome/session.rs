@@ -16,7 +16,7 @@ use super::console::{LogFile, tail};
 use super::driver::{Driver, Programs};
 use crate::{BrowserError, Options};
 
-const CHROME_ARGS: [&str; 14] = [
+const CHROME_ARGS: [&str; 13] = [
     "--headless",
     "--disable-gpu",
     "--disable-quic",
@@ -29,7 +29,6 @@ const CHROME_ARGS: [&str; 14] = [
     // Chrome ends when this pipe closes, so it cannot outlive its driver.
     "--remote-debugging-pipe",
     "--window-size=1280,1000",
-    "--js-flags=--expose-gc",
     // Without it, a memory reading waits about 10 s for a collection.
     "--enable-blink-features=ForceEagerMeasureMemory",
     // Cached pages would stay in the heap, and a WebUI process would compete for the CPU.
@@ -177,7 +176,15 @@ fn capabilities(options: &Options, origin: &str, chrome: Option<&str>) -> Capabi
             "--unsafely-treat-insecure-origin-as-secure={origin}"
         ));
     }
-    args.extend(options.chrome_args.iter().cloned());
+    // Chrome reads only the last --js-flags, so the user's are joined to ours.
+    let mut js_flags = String::from("--js-flags=--expose-gc");
+    for arg in &options.chrome_args {
+        match arg.strip_prefix("--js-flags=") {
+            Some(flags) => js_flags = format!("{js_flags} {flags}"),
+            None => args.push(arg.clone()),
+        }
+    }
+    args.push(js_flags);
     let mut chrome_options =
         json!({"args": args, "devToolsEventsToLog": ["Tracing.tracingComplete"]});
     if let Some(chrome) = chrome {

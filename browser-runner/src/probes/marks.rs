@@ -41,13 +41,25 @@ enum Outcome {
     Threw(String),
 }
 
+/// Times are in milliseconds.
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Finished {
     duration: f64,
+    /// The page's own load and work.
+    pub since_navigation: f64,
     fps: Vec<f64>,
     /// The `detail` of the last mark, if it is text.
     pub detail: Option<String>,
     isolated: bool,
+}
+
+impl Finished {
+    pub fn time(&self) -> Measurement {
+        let mut measurement = Measurement::of(Metric::Time, self.duration);
+        measurement.timer_step = Some(if self.isolated { 0.005 } else { 0.1 });
+        measurement
+    }
 }
 
 impl Default for Watch {
@@ -115,17 +127,6 @@ pub(crate) async fn run(visit: &mut Visit<'_>, watch: &Watch, throttle: f64) -> 
             Err(error) => return Err(error),
         }
     }
-}
-
-pub(crate) async fn time(
-    visit: &mut Visit<'_>,
-    watch: &Watch,
-    throttle: f64,
-) -> Result<Measurement> {
-    let finished = run(visit, watch, throttle).await?;
-    let mut measurement = Measurement::of(Metric::Time, finished.duration);
-    measurement.timer_step = Some(if finished.isolated { 0.005 } else { 0.1 });
-    Ok(measurement)
 }
 
 pub(crate) async fn frame_rate(

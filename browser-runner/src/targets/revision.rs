@@ -1,6 +1,5 @@
 //! A `git:` target: a revision of the current repository, built in a temporary worktree.
 
-use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
@@ -11,7 +10,7 @@ use crate::scratch::Scratch;
 use crate::{Options, TargetError};
 
 /// The second `--force` covers a worktree whose checkout was cut short, which leaves it locked.
-const FORGET_WORKTREE: &str = r#"git worktree remove --force --force "$1/tree""#;
+const FORGET_WORKTREE: &str = r#"git -C "$1/tree" worktree remove --force --force "$1/tree""#;
 
 /// A git hook sets these, and with them a checkout would write to the user's own index.
 const HOOK_VARIABLES: [&str; 3] = ["GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"];
@@ -36,9 +35,13 @@ pub(super) fn build(
     if dist.is_absolute() {
         return Err(TargetError::DistOutside(dist));
     }
-    let here = git(["rev-parse", "--show-prefix"]).map_err(refused)?;
+    let here = git(&options.repository, &["rev-parse", "--show-prefix"]).map_err(refused)?;
     let name = format!("{revision}^{{commit}}");
-    let commit = git(["rev-parse", "--verify", "--end-of-options", &name]).map_err(|_| {
+    let commit = git(
+        &options.repository,
+        &["rev-parse", "--verify", "--end-of-options", &name],
+    )
+    .map_err(|_| {
         refused("this repository has no such commit; check the name, or fetch it".into())
     })?;
     announce(&format!("building git:{revision} ({commit:.10})"));
@@ -54,7 +57,10 @@ pub(super) fn build(
         "--detach",
     ];
     let status = run(&mut worktree, options, "git", |git| {
-        git.args(add).arg(&tree).arg(&commit)
+        git.current_dir(&options.repository)
+            .args(add)
+            .arg(&tree)
+            .arg(&commit)
     })?;
     if !status.success() {
         return Err(refused(format!("`git worktree add` failed ({status})")));
@@ -127,8 +133,8 @@ fn run(
 }
 
 /// The line that git prints, or its complaint.
-fn git(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<String, String> {
-    let output = Command::new("git").args(args).output();
+fn git(folder: &Path, args: &[&str]) -> Result<String, String> {
+    let output = Command::new("git").current_dir(folder).args(args).output();
     let output = output.map_err(|error| format!("git cannot be run ({error}); install it"))?;
     let line = |bytes| {
         String::from_utf8_lossy(bytes)

@@ -39,11 +39,13 @@ function watchMarks({ start, done, checks, planted }) {
     if (began === undefined || startTime < began) {
       return { wrong: `the page set the mark ${done} with no ${start} before it` };
     }
+    const sinceNavigation = performance.now();
     const unmet = firstUnmet(checks);
     if (unmet) return { wrong: `wrong DOM at ${done}: ${unmet}` };
     return {
       finished: {
         duration: startTime - began,
+        sinceNavigation,
         fps: fps.filter((rate) => typeof rate === "number" && rate >= 0 && rate < Infinity),
         detail: typeof detail === "string" ? detail : null,
         isolated: crossOriginIsolated,

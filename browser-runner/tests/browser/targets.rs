@@ -1,0 +1,134 @@
+//! Naming targets, and building revisions.
+
+use std::fs;
+use std::process::Command;
+
+use planlab_browser_runner::{Options, Target};
+use planlab_reports::Metric;
+
+use crate::support::{Files, Lab, MARKS, assert_says, prepare, target};
+
+#[test]
+fn a_target_that_cannot_be_measured_says_why() {
+    let files = Files::new();
+    let declared = r#"{"js-framework-benchmark": {"customURL": "/dist"}}"#;
+    files.write("empty/notes.txt", "");
+    files.write("stray/package.json", declared);
+    files.table_app("keyed/unbuilt", "");
+    files.write("frameworks/keyed/unbuilt/package.json", declared);
+    files.write("frameworks/keyed/broken/package.json", "{");
+    let refusal = |name: &str| prepare(name, &Options::default()).unwrap_err();
+    let of_folder = |folder| refusal(files.path(folder).to_str().unwrap());
+
+    assert_says(refusal("plam"), "base, plan");
+    assert_says(refusal("http://"), "not a valid URL");
+    assert_says(of_folder("empty"), "nothing to measure");
+    assert_says(of_folder("stray"), "outside its checkout");
+    assert_says(
+        of_folder("frameworks/keyed/unbuilt"),
+        "dist/index.html is missing",
+    );
+    assert_says(of_folder("frameworks/keyed/broken"), "package.json");
+}
+
+#[test]
+fn the_default_workloads_are_those_that_all_targets_have() {
+    let files = Files::new();
+    files.table_app("keyed/app", "");
+    files.page("rere/incrementing-render-effect", "");
+    let (page, table) = (
+        target(files.page("page", "")),
+        target(files.path("frameworks/keyed/app")),
+    );
+    let ids = |targets: &[Target]| -> Vec<String> {
+        Target::default_workloads(targets)
+            .into_iter()
+            .map(|row| row.id)
+            .collect()
+    };
+
+    assert_eq!(ids(&[target("base"), target("plan")]).len(), 8);
+    assert_eq!(ids(&[page.clone(), page]), ["page"]);
+    assert_eq!(
+        ids(&[target(files.path("rere")), target("base")]),
+        ["rere/render-effect"]
+    );
+    assert_eq!(
+        ids(&[table, target("base")]),
+        [
+            "table/create-1k",
+            "table/update-10th",
+            "memory/ready",
+            "memory/run"
+        ]
+    );
+}
+
+#[test]
+fn a_revision_is_built_apart_from_the_working_tree() {
+    let files = Files::new();
+    let git = |args: &str| {
+        let identity = [
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.com",
+            "-c",
+            "commit.gpgsign=false",
+        ];
+        let output = Command::new("git")
+            .current_dir(files.path(""))
+            .args(identity)
+            .args(args.split(' '))
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "git {args}");
+        String::from_utf8(output.stdout).unwrap()
+    };
+    files.page("app/src", MARKS);
+    for command in ["init --quiet", "add .", "commit --quiet -m first"] {
+        git(command);
+    }
+    let edited = files.write("app/src/index.html", "not committed");
+    let state =
+        || git("status --porcelain --ignored") + &git("worktree list") + &git("reflog --all");
+    let before = state();
+    let revision = |name, build: &str, dist: &str| {
+        let options = Options {
+            repository: files.path("app"),
+            build: Some(build.into()),
+            dist: Some(dist.into()),
+            ..Options::default()
+        };
+        prepare(name, &options)
+    };
+
+    assert_says(
+        revision("git:--help", "true", "out").unwrap_err(),
+        "no such commit",
+    );
+    assert_says(
+        revision("git:HEAD", "exit 7", "out").unwrap_err(),
+        "exit status: 7",
+    );
+    assert_says(revision("git:HEAD", "true", "out").unwrap_err(), "--dist");
+    assert_says(
+        revision("git:HEAD", "true", "../..").unwrap_err(),
+        "leaves the revision's own tree",
+    );
+    let built = revision("git:HEAD", "cp -R src out", "out").unwrap();
+    assert_eq!(
+        built.describe().version.unwrap(),
+        git("rev-parse HEAD").trim()
+    );
+    assert_eq!(
+        Lab::new([built])
+            .sample(0, "page")
+            .unwrap()
+            .value(Metric::Time),
+        Some(25.0)
+    );
+
+    assert_eq!(state(), before);
+    assert_eq!(fs::read_to_string(edited).unwrap(), "not committed");
+}
