@@ -22,7 +22,7 @@ use crate::site::{Content, Site};
 use crate::{BrowserError, Options};
 
 /// An empty page that is there whatever is mounted.
-const BLANK: &str = "/.planlab/blank.html";
+pub(crate) const BLANK: &str = "/.planlab/blank.html";
 
 /// Isolation gives a 5 µs timer and the memory API. `credentialless` grants it as `require-corp`
 /// does, but still lets a page load from a CDN.

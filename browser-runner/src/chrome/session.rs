@@ -16,7 +16,8 @@ use super::console::{LogFile, tail};
 use super::driver::{Driver, Programs};
 use crate::{BrowserError, Options};
 
-const CHROME_ARGS: [&str; 13] = [
+/// `--remote-debugging-pipe` is left out: with it, the driver hangs on a Chrome that fails to start.
+const CHROME_ARGS: [&str; 12] = [
     "--headless",
     "--disable-gpu",
     "--disable-quic",
@@ -26,8 +27,6 @@ const CHROME_ARGS: [&str; 13] = [
     "--disable-sync",
     "--disable-extensions",
     "--disable-renderer-backgrounding",
-    // Chrome ends when this pipe closes, so it cannot outlive its driver.
-    "--remote-debugging-pipe",
     "--window-size=1280,1000",
     // Without it, a memory reading waits about 10 s for a collection.
     "--enable-blink-features=ForceEagerMeasureMemory",
@@ -130,8 +129,10 @@ async fn start_remote(
     options: &Options,
     origin: &str,
 ) -> Result<(Client, Host), BrowserError> {
+    // A Grid's URL may hold a password, and failures are published with the report.
+    let shown = url.origin().ascii_serialization();
     if url.scheme() != "http" {
-        return Err(BrowserError::RemoteScheme(url.to_string()));
+        return Err(BrowserError::RemoteScheme(url.scheme().into()));
     }
     // A Grid's URL has a path, which must end in a slash for commands to be joined to it.
     let url = format!("{}/", url.as_str().trim_end_matches('/'));
@@ -141,7 +142,7 @@ async fn start_remote(
             let id = client.session_id().await.ok().flatten().unwrap_or_default();
             Ok((client, Host::Remote { url, id }))
         }
-        Err(cause) => Err(BrowserError::RemoteFailed { url, cause }),
+        Err(cause) => Err(BrowserError::RemoteFailed { url: shown, cause }),
     }
 }
 

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::command::{cdp, take_log};
 use crate::error::{transient, wrong};
+use crate::server::BLANK;
 
 /// A full collection that also empties V8's caches of compiled code.
 const COLLECT: &str = "gc({type: 'major', execution: 'sync', flavor: 'last-resort'})";
@@ -89,9 +90,20 @@ impl Tab {
                 .await?;
         }
         self.navigate(blank).await?;
+        if let Some(origin) = blank.strip_suffix(BLANK) {
+            self.clear_storage(origin).await?;
+        }
         self.collect_garbage().await?;
         self.parked_at = Some(blank.to_owned());
         Ok(())
+    }
+
+    /// All targets share the server's origin, and none may find what another stored.
+    async fn clear_storage(&self, origin: &str) -> Result<(), SampleError> {
+        let kinds = "cookies,local_storage,indexeddb,cache_storage,file_systems";
+        let params = json!({"origin": origin, "storageTypes": kinds});
+        self.cdp("Storage.clearDataForOrigin", params).await?;
+        self.evaluate("name = ''; sessionStorage.clear()").await
     }
 
     /// Runs `source` before the scripts of each page, until the tab is parked.

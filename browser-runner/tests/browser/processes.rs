@@ -202,7 +202,7 @@ fn a_browser_on_another_host_reaches_the_pages_only_with_listen() {
         .unwrap();
     let is_browser = |pid| {
         fs::read_to_string(format!("/proc/{pid}/cmdline"))
-            .is_ok_and(|line| line.contains("--remote-debugging-pipe") && !line.contains("--type="))
+            .is_ok_and(|line| line.contains("--remote-debugging-port") && !line.contains("--type="))
     };
     assert!(
         !String::from_utf8_lossy(&sessions.stdout)

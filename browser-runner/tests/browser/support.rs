@@ -49,7 +49,7 @@ impl Files {
     pub fn table_app(&self, page: &str, traits: &str) {
         self.write(
             "css/currentStyle.css",
-            ".glyphicon-remove::before { content: 'x' }",
+            ".glyphicon-remove::before { content: 'x' } .danger { color: red }",
         );
         let html = format!(
             "<!doctype html><body data-traits='{traits}'><script type=module src=table.js></script>"
