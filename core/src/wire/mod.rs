@@ -3,11 +3,10 @@
 //! Short names (`0` for `div` or `class`) exist only in the JSON form. Here names are spelt out.
 
 mod code;
-mod cursor;
 mod read;
 mod write;
 
-pub use cursor::WireError;
+pub use read::WireError;
 
 /// How deep blocks and elements may nest, counted together.
 pub const MAX_NESTING: usize = 256;
