@@ -98,7 +98,7 @@ pub(super) fn ladder(group: &Group, means: &[Mean]) -> Result<Option<Plot>, Erro
         );
         Cluster {
             name,
-            unit: "x",
+            unit: "×",
             values: (0..names.len()).map(of_target).collect(),
         }
     };

@@ -12,6 +12,12 @@ const LINE: u32 = 22;
 const NAMES: u32 = 270;
 const VERDICTS: u32 = 135;
 
+/// Round ratios for the axis, in the order in which they claim room.
+const TICKS: [f64; 17] = [
+    1.0, 0.5, 2.0, 0.1, 10.0, 0.01, 100.0, 0.75, 1.25, 0.25, 4.0, 1.5, 0.9, 1.1, 0.95, 1.05, 0.8,
+];
+const TICK_ROOM: i32 = 44;
+
 enum Line<'a> {
     Heading(String),
     Change(&'a Comparison),
@@ -68,11 +74,28 @@ pub(super) fn draw(groups: &[Group]) -> Result<Plot, Error> {
         chart
             .configure_mesh()
             .disable_mesh()
-            .x_labels(6)
-            .x_label_formatter(&|at| change(if at.abs() < 1e-9 { 1.0 } else { at.exp() }))
-            .x_desc("← better    worse →")
+            .x_labels(0)
+            .x_desc("← better · worse →")
             .label_style(font())
             .draw()?;
+        let on_axis = |ratio: f64| chart.backend_coord(&(ratio.ln(), 0.0));
+        let mut taken: Vec<i32> = Vec::new();
+        for ratio in TICKS
+            .into_iter()
+            .filter(|ratio| across.contains(&ratio.ln()))
+        {
+            let (x, y) = on_axis(ratio);
+            if taken.iter().all(|other| (other - x).abs() >= TICK_ROOM) {
+                taken.push(x);
+                area.draw(&PathElement::new([(x, y), (x, y + 5)], BLACK))?;
+                label(
+                    area,
+                    &change(ratio).replace(".0", ""),
+                    (x, y + 15),
+                    HPos::Center,
+                )?;
+            }
+        }
         let band = [(0.98_f64.ln(), 0.0), (1.02_f64.ln(), height)];
         chart.draw_series([Rectangle::new(band, BLACK.mix(0.1).filled())])?;
         chart.draw_series([PathElement::new(

@@ -67,12 +67,17 @@ impl Plots {
                         plots,
                     });
                 }
-                let is_new = |template| {
+                let is_new = |template: String| {
                     plans
                         .iter()
-                        .all(|plot| plot.source.as_ref() != Some(template))
+                        .all(|plot| plot.source.as_ref() != Some(&template))
                 };
-                if let Some(picture) = result.row.plan.as_ref().filter(|it| is_new(&it.template)) {
+                if let Some(picture) = result
+                    .row
+                    .plan
+                    .as_ref()
+                    .filter(|it| is_new(plan::source(it)))
+                {
                     plans.push(plan::draw(&result.row.workload, picture)?);
                 }
             }

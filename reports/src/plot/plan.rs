@@ -4,7 +4,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::{Plot, WIDTH, colour, label};
-use crate::{Error, PlanPicture};
+use crate::{Error, PlanPicture, plain};
 
 const LEVEL: i32 = 28;
 /// Past this many, a slot would be under two pixels wide.
@@ -58,6 +58,15 @@ fn slots(instance: &str) -> (Vec<Slot<'_>>, bool) {
     (slots, tokens.any(|token| token != "]"))
 }
 
+pub(super) fn source(picture: &PlanPicture) -> String {
+    picture
+        .template
+        .lines()
+        .map(plain)
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
 pub(super) fn draw(workload: &str, picture: &PlanPicture) -> Result<Plot, Error> {
     let (slots, is_cut) = slots(&picture.instance);
     let holes = slots.iter().filter(|slot| slot.kind == HOLE).count();
@@ -90,7 +99,7 @@ pub(super) fn draw(workload: &str, picture: &PlanPicture) -> Result<Plot, Error>
         Ok(())
     })?;
     Ok(Plot {
-        source: Some(picture.template.clone()),
+        source: Some(source(picture)),
         ..plot
     })
 }

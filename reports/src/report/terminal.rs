@@ -47,7 +47,13 @@ impl Table {
 pub(super) fn lay_out(table: &Table, colour: bool) -> String {
     let mut grid = table.to_tabled(str::to_owned);
     grid.with(Style::empty());
-    grid.with(Padding::new(0, 2, 0, 0))
+    let content = grid.clone().with(Padding::zero()).total_width();
+    let gap = if content + 2 * (table.header.len() - 1) <= COLUMNS {
+        2
+    } else {
+        1
+    };
+    grid.with(Padding::new(0, gap, 0, 0))
         .modify(Columns::last(), Padding::zero());
     grid.with(Width::wrap(COLUMNS).priority(Priority::max(false)));
     for (row, line) in (1..).zip(&table.lines).filter(|_| colour) {

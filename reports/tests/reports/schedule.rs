@@ -1,0 +1,229 @@
+//! The order of samples, budgets, retries and resuming.
+
+use std::collections::BTreeSet;
+
+use planlab_reports::{
+    Ending, Failure, Measurement, Metric, Observer, Outcome, Progress, Report, Run, SampleError,
+    Verdict,
+};
+
+use crate::fake::{self, time};
+
+fn targets_by_block(run: &Run) -> Vec<Vec<usize>> {
+    let blocks = run
+        .samples
+        .chunk_by(|a, b| (a.row, a.block) == (b.row, b.block));
+    blocks
+        .map(|block| block.iter().map(|sample| sample.target).collect())
+        .collect()
+}
+
+fn samples_by_row(report: &Report) -> Vec<usize> {
+    let run = &report.runs()[0];
+    (0..run.rows.len())
+        .map(|row| run.samples.iter().filter(|it| it.row == row).count())
+        .collect()
+}
+
+fn verdicts(report: &Report) -> Vec<Verdict> {
+    report
+        .comparisons()
+        .map(|comparison| comparison.verdict)
+        .collect()
+}
+
+/// Too noisy to resolve, and the same for every target.
+fn noise() -> impl FnMut() -> f64 {
+    let mut values = [10.0, 30.0, 10.0, 30.0, 20.0, 20.0].into_iter().cycle();
+    move || values.next().unwrap()
+}
+
+#[test]
+fn every_block_is_mirrored_and_every_order_occurs() {
+    let mut noise = noise();
+    let report = fake::measure(fake::run(&["a", "b", "c"], 1, 300), |_| time(noise()));
+    let blocks = targets_by_block(&report.runs()[0]);
+    assert_eq!(blocks.len(), 50);
+    for block in &blocks {
+        assert!(
+            block.len() == 6 && block.iter().eq(block.iter().rev()),
+            "{block:?}"
+        );
+        assert_eq!(BTreeSet::from_iter(block).len(), 3);
+    }
+    assert_eq!(BTreeSet::from_iter(blocks).len(), 6);
+}
+
+#[test]
+fn a_budget_caps_a_row_but_one_block_always_completes() {
+    for (budget, samples, has_interval) in [(0, 4, false), (11, 8, true), (12, 12, true)] {
+        let mut noise = noise();
+        let report = fake::measure(fake::run(&["a", "b"], 2, budget), |_| time(noise()));
+        assert_eq!(samples_by_row(&report), [samples; 2]);
+        for row in report.comparisons() {
+            assert_eq!(row.verdict, Verdict::Unresolved);
+            assert!(row.ratio.is_some());
+            assert_eq!(
+                [row.low.is_some(), row.smallest_change.is_some()],
+                [has_interval; 2]
+            );
+        }
+    }
+}
+
+#[test]
+fn the_time_that_closed_rows_leave_goes_to_the_open_one() {
+    let mut run = fake::run(&["a", "b"], 3, 1000);
+    run.settings.total_budget = Some(120.0);
+    let (mut noise, mut jitter) = (noise(), fake::jitter());
+    let report = fake::measure(run, |request| match request.row_index {
+        0 => time(noise()),
+        _ => time(jitter([10.0, 30.0][request.target])),
+    });
+    assert_eq!(samples_by_row(&report), [96, 12, 12]);
+    assert_eq!(
+        verdicts(&report),
+        [Verdict::Unresolved, Verdict::Worse, Verdict::Worse]
+    );
+}
+
+#[test]
+fn an_exact_metric_takes_one_sample_of_each_target() {
+    let mut run = fake::run(&["a", "b", "c"], 1, 100);
+    run.rows[0].metrics = vec![Metric::Size];
+    let report = fake::measure(run, |it| {
+        Ok(Measurement::of(Metric::Size, [8.0, 8.0, 6.0][it.target]))
+    });
+    assert_eq!(samples_by_row(&report), [3]);
+    assert_eq!(verdicts(&report), [Verdict::Same, Verdict::Better]);
+}
+
+#[test]
+fn a_crash_is_retried_and_a_lasting_one_fails_only_its_row_and_target() {
+    let crash = Failure {
+        cause: "tab crashed".into(),
+        console: vec!["last words".into()],
+    };
+    let mut crashes_once = true;
+    let report = fake::measure(fake::run(&["a", "b", "c"], 2, 100), |request| {
+        let crashes = match request.row_index {
+            0 => request.target == 1,
+            _ => std::mem::take(&mut crashes_once),
+        };
+        if crashes {
+            Err(SampleError::Transient(crash.clone()))
+        } else {
+            time([30.0, 10.0, 10.0][request.target])
+        }
+    });
+    use Verdict::{Better, Failed};
+    assert_eq!(verdicts(&report), [Failed, Better, Better, Better]);
+    assert_eq!(samples_by_row(&report), [12 + 3, 18 + 1]);
+    let text = report.terminal(false);
+    assert!(
+        text.contains("suite/row-0 failed on b: tab crashed\n  | last words"),
+        "{text}"
+    );
+    assert!(text.contains("suite/row-1 had to retake 1 of"), "{text}");
+}
+
+#[test]
+fn a_hang_is_tried_twice_and_a_wrong_result_once() {
+    let failure = Failure::new("no");
+    for (error, attempts) in [
+        (SampleError::Transient(failure.clone()), 2),
+        (SampleError::Wrong(failure), 1),
+    ] {
+        let mut run = fake::run(&["a", "b"], 1, 100);
+        run.settings.timeout = 1.0;
+        let report = fake::measure(run, |it| {
+            if it.target == 0 {
+                Err(error.clone())
+            } else {
+                time(1.0)
+            }
+        });
+        let samples = &report.runs()[0].samples;
+        assert_eq!(
+            samples.iter().filter(|sample| sample.target == 0).count(),
+            attempts
+        );
+        assert!(matches!(
+            samples.last().unwrap().outcome,
+            Outcome::Failed(_)
+        ));
+    }
+}
+
+#[test]
+fn a_row_that_fails_late_gives_no_timing() {
+    let wrong = SampleError::Wrong(Failure::new("wrong DOM"));
+    let row = fake::compare(Metric::Time, |it| {
+        if it.block == 2 {
+            Err(wrong.clone())
+        } else {
+            time(1.0)
+        }
+    });
+    assert_eq!(
+        (row.verdict, row.ratio, row.baseline_value),
+        (Verdict::Failed, None, None)
+    );
+}
+
+#[test]
+fn an_impossible_number_fails_the_row() {
+    for number in [f64::NAN, f64::INFINITY, -1.0] {
+        assert_eq!(
+            fake::compare(Metric::Time, |_| time(number)).verdict,
+            Verdict::Failed
+        );
+    }
+}
+
+#[test]
+fn a_target_without_the_row_is_asked_once() {
+    let report = fake::measure(
+        fake::run(&["a", "b", "c"], 1, 100),
+        |request| match request.target {
+            2 => Err(SampleError::Skipped("no such app".into())),
+            target => time([10.0, 30.0][target]),
+        },
+    );
+    assert_eq!(verdicts(&report), [Verdict::Worse, Verdict::Skipped]);
+    assert_eq!(samples_by_row(&report), [12 + 1]);
+}
+
+struct StopAfter(usize);
+
+impl Observer for StopAfter {
+    fn sampled(&mut self, _: &Progress) -> Result<(), planlab_reports::Error> {
+        self.0 -= 1;
+        Ok(())
+    }
+
+    fn wants_to_stop(&self) -> bool {
+        self.0 == 0
+    }
+}
+
+#[test]
+fn a_run_resumes_from_any_sample_without_completing_a_broken_block() {
+    let sample = |request: &planlab_reports::Request| time([10.0, 30.0][request.target]);
+    for taken in 1..24 {
+        let mut run = fake::run(&["a", "b"], 2, 100);
+        let ending = fake::measure_observed(&mut run, &mut StopAfter(taken), sample);
+        assert_eq!((ending, run.samples.len()), (Ending::Interrupted, taken));
+
+        let before = run.samples.clone();
+        let report = fake::measure(run, sample);
+        let after = &report.runs()[0].samples;
+        assert_eq!(after[..taken], before);
+        assert_eq!(after.len(), 24 + taken % 4);
+        assert!(
+            report
+                .comparisons()
+                .all(|row| (row.verdict, row.blocks) == (Verdict::Worse, 3))
+        );
+    }
+}
