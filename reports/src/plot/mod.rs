@@ -6,6 +6,7 @@ mod plan;
 mod samples;
 mod scaling;
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use plotters::coord::Shift;
@@ -93,15 +94,23 @@ impl Plots {
     pub fn into_files(self) -> impl Iterator<Item = (String, String)> {
         let of_rows = self.rows.into_iter().flat_map(|row| row.plots);
         let others = self.overview.into_iter().chain(of_rows).chain(self.plans);
-        let file = |(number, plot): (usize, Plot)| {
-            (
-                format!("plots/{number:02}-{}.svg", slug(&plot.title)),
-                plot.svg,
-            )
+        let mut namesakes = HashMap::new();
+        let file = move |plot: Plot| {
+            let name = slug(&plot.title).to_lowercase();
+            let count = namesakes
+                .entry(name.clone())
+                .and_modify(|count| *count += 1)
+                .or_insert(1);
+            let suffix = if *count > 1 {
+                format!("_{count}")
+            } else {
+                String::new()
+            };
+            (format!("plots/{name}{suffix}.svg"), plot.svg)
         };
         [("changes.svg".to_owned(), self.forest.svg)]
             .into_iter()
-            .chain((1..).zip(others).map(file))
+            .chain(others.map(file))
     }
 }
 

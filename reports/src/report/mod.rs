@@ -8,6 +8,8 @@ mod notes;
 mod tables;
 mod terminal;
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 pub(crate) use document::date;
@@ -30,6 +32,8 @@ pub(crate) struct Group<'a> {
     pub label: String,
     pub runs: Vec<&'a Run>,
     pub rows: Vec<RowResult<'a>>,
+    /// Which shards of this comparison the report has, in this group or for another browser.
+    pub shards: BTreeSet<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -189,19 +193,31 @@ impl Report {
                 history,
                 comparisons,
             });
-            let is_home =
-                |group: &&mut Group| group.runs.iter().all(|other| are_siblings(run, other));
-            match groups.iter_mut().find(is_home) {
+            let is_sibling = |other: &&Run| {
+                are_shards_of_one(run, other)
+                    && run.settings.shard != other.settings.shard
+                    && run.environment.browser == other.environment.browser
+            };
+            match groups
+                .iter_mut()
+                .find(|group| group.runs.iter().all(is_sibling))
+            {
                 Some(group) => {
                     group.runs.push(run);
                     group.rows.extend(rows);
                 }
                 None => {
-                    let (label, runs) = (String::new(), vec![run]);
+                    let shards = self
+                        .runs
+                        .iter()
+                        .filter(|other| are_shards_of_one(run, other));
                     groups.push(Group {
-                        label,
-                        runs,
+                        label: String::new(),
+                        runs: vec![run],
                         rows: rows.collect(),
+                        shards: shards
+                            .filter_map(|it| Some(it.settings.shard?.index))
+                            .collect(),
                     });
                 }
             }
@@ -220,15 +236,13 @@ impl Report {
     }
 }
 
-/// Whether two runs are different shards of one comparison.
-fn are_siblings(a: &Run, b: &Run) -> bool {
-    let (Some(one), Some(other)) = (a.settings.shard, b.settings.shard) else {
-        return false;
+fn are_shards_of_one(a: &Run, b: &Run) -> bool {
+    let whole = |run: &Run| {
+        run.settings
+            .shard
+            .map(|shard| (shard.count, shard.comparisons))
     };
-    one.index != other.index
-        && (one.count, one.comparisons) == (other.count, other.comparisons)
-        && a.targets == b.targets
-        && a.environment.browser == b.environment.browser
+    whole(a).is_some() && whole(a) == whole(b) && a.targets == b.targets
 }
 
 impl<'a> Group<'a> {
@@ -248,7 +262,7 @@ impl<'a> Group<'a> {
         self.runs[0]
             .settings
             .shard
-            .is_some_and(|shard| self.runs.len() < shard.count)
+            .is_some_and(|shard| self.shards.len() < shard.count)
     }
 
     /// `title`, and which run it is about if there are several.
@@ -275,8 +289,8 @@ impl<'a> RowResult<'a> {
     }
 
     /// The parts that any target reported.
-    pub fn parts(&self) -> std::collections::BTreeSet<Part> {
-        let mut parts = std::collections::BTreeSet::new();
+    pub fn parts(&self) -> BTreeSet<Part> {
+        let mut parts = BTreeSet::new();
         parts.extend(self.all_measurements().flat_map(|load| load.parts.keys()));
         // It measures the machine, and no target.
         parts.remove(&Part::Reference);

@@ -61,10 +61,7 @@ pub(super) fn of_group(group: &Group) -> Vec<Note> {
 
 fn missing_shards(group: &Group) -> Option<Note> {
     let count = group.runs[0].settings.shard?.count;
-    let indexes = group
-        .runs
-        .iter()
-        .filter_map(|run| Some(run.settings.shard?.index.to_string()));
+    let indexes = group.shards.iter().map(usize::to_string);
     let present = indexes.collect::<Vec<_>>().join(", ");
     let text =
         format!("Of {count} shards, this holds only {present}. `planlab report` merges them.");

@@ -165,6 +165,11 @@ fn shards_split_the_rows_and_keep_the_whole_runs_correction() {
     };
     assert_eq!(lines(&merged), lines(&whole));
     assert!(!merged.has_gaps());
+    let mut elsewhere = second.runs()[0].clone();
+    elsewhere.environment.browser = Some("another".into());
+    let mixed = Report::new(vec![first.runs()[0].clone(), elsewhere]);
+    assert!(!mixed.has_gaps());
+    assert_eq!(mixed.terminal(false).matches("Timing").count(), 2);
     assert_eq!(merged.terminal(false).matches("Timing").count(), 1);
 }
 
