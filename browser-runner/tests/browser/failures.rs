@@ -33,7 +33,7 @@ const SHORT: Option<Duration> = Some(Duration::from_secs(4));
 #[test]
 fn a_page_that_throws_fails_at_once() {
     let failure = failure_of(
-        "(async () => { throw new Error('boom') })()",
+        "performance.mark(':start'); (async () => { throw new Error('boom') })()",
         Options::default(),
         None,
     );

@@ -134,9 +134,10 @@ fn a_rere_framework_runs_from_dist_or_from_the_folder_itself() {
         "app/one-item-many-updates/index.html",
         "<script type=module src=/src/main.ts></script>",
     );
+    // A script that is missing does no harm to an app that starts all the same.
     files.write(
         "app/one-item-many-updates/dist/index.html",
-        "<script type=module src=/assets/app.js></script>",
+        "<script src=/vendor.js></script><script type=module src=/assets/app.js></script>",
     );
     files.write("app/one-item-many-updates/dist/assets/app.js", &one_item);
     files.write(

@@ -2,6 +2,9 @@
 /* global firstUnmet, stall */
 /* exported watchMarks */
 
+/** Milliseconds that a page has to set its first mark after an error. */
+const GRACE = 3000;
+
 /**
  * The DOM is checked inside the page's call for the last mark, after the mark has taken its time.
  * The check is then off the clock, and sees the page exactly as it was when it claimed to be done.
@@ -53,16 +56,26 @@ function watchMarks({ start, done, checks, planted }) {
     };
   }
 
+  /**
+   * An error between the marks spoils the sample. One before them may be harmless, as many in real
+   * apps are, so it counts only if the page then fails to start.
+   * @param {string} threw
+   */
+  function fail(threw) {
+    if (began !== undefined) report({ threw });
+    else setTimeout(() => began ?? report({ threw }), GRACE);
+  }
+
   // Capturing also catches the error of a script that did not load, which does not bubble.
   addEventListener("error", (event) => {
     const script = event.target instanceof HTMLScriptElement ? event.target.src : "";
     if (script.startsWith(`${location.origin}/`)) {
-      report({ threw: `the page could not load ${new URL(script).pathname}: is the app built?` });
+      fail(`the page could not load ${new URL(script).pathname}: is the app built?`);
     } else if (event.target === window && !event.message?.startsWith("ResizeObserver loop")) {
-      report({ threw: `the page threw: ${event.message}` });
+      fail(`the page threw: ${event.message}`);
     }
   }, true);
-  addEventListener("unhandledrejection", (event) => report({ threw: `the page threw: ${event.reason}` }));
+  addEventListener("unhandledrejection", (event) => fail(`the page threw: ${event.reason}`));
   addEventListener("DOMContentLoaded", () => {
     const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
     if (load && load.responseStatus >= 400) {
