@@ -201,7 +201,7 @@ impl Target {
                 None if matches!(workload.kind, Kind::Page) => "has no page of its own".into(),
                 None => "is not one of planlab's variants".into(),
             };
-            return Err(SampleError::Skipped(format!("{} {lack}", self.name)));
+            return Err(SampleError::Skipped(format!("it {lack}")));
         };
         Ok(Page::Served(Arc::new(site.map_err(wrong)?)))
     }
