@@ -11,6 +11,14 @@ pub trait Host {
     fn apply(&mut self, edits: &mut EditBuffer);
 }
 
+/// A host that leaves the edits in the buffer, so that a clock sees the engine alone.
+/// `Renderer::flush` hands them to a real host later.
+pub struct Deferred;
+
+impl Host for Deferred {
+    fn apply(&mut self, _: &mut EditBuffer) {}
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct NodeId(pub u32);
 
@@ -45,7 +53,7 @@ pub enum Text<'a> {
     Inline(&'a str),
 }
 
-/// A word for the kind, in the order declared, then a text for the last two.
+/// A word for the kind, in the order declared, then a text for the last three.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PropertyValue<'a> {
     Undefined,
@@ -55,6 +63,8 @@ pub enum PropertyValue<'a> {
     /// A number as JavaScript prints it.
     Number(Text<'a>),
     String(Text<'a>),
+    /// Any object: truthy, and this when it is made a string.
+    Object(Text<'a>),
 }
 
 /// One word: capture is 1, once 2, passive 4.
@@ -124,6 +134,23 @@ pub enum EditOp {
     Free,
     /// text. `{{log}}`'s output, for the console.
     Log,
+    /// count, then that many walk steps. Pops the cursor and keeps its
+    /// element as the next skeleton, counted from 0, in place of inserting it.
+    DefineSkeleton,
+    /// skeleton, count, then that many nodes. Like `OpenElement` with a deep
+    /// copy of the skeleton, whose walk gives the ids to its bound nodes.
+    CloneSkeleton,
+}
+
+/// A step through a skeleton, starting at its element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::FromRepr)]
+#[repr(u8)]
+pub enum WalkStep {
+    /// The present node gets the next id.
+    Bind,
+    FirstChild,
+    NextSibling,
+    Parent,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -160,6 +187,33 @@ impl EditBuffer {
     }
 
     #[inline]
+    pub fn push_words(&mut self, words: impl IntoIterator<Item = u32>) {
+        self.words.extend(words);
+    }
+
+    /// The number of edits from this word on.
+    pub(crate) fn count_from(&self, mut word: usize) -> u64 {
+        use EditOp::*;
+        let mut count = 0;
+        while let Some(op) = self.words.get(word).copied().and_then(EditOp::from_repr) {
+            let operand = |index: usize| self.words[word + index] as usize;
+            word += 1 + match op {
+                AppendToRoot | PopCursor | CloseElement => 0,
+                AppendTo | InsertBefore | InsertAfter | Identify | RemoveChildren | Free | Log => 1,
+                DefineName | OpenElement | Text | Comment | ParseFragment | ParseNode | SetText
+                | RemoveAttribute | MoveRange | RemoveRange => 2,
+                Html | Adopt | SetAttribute => 3,
+                SetAttributeNs | Listen | Unlisten => 4,
+                SetProperty => 3 + usize::from(operand(3) >= 4),
+                DefineSkeleton => 1 + operand(1),
+                CloneSkeleton => 2 + operand(2),
+            };
+            count += 1;
+        }
+        count
+    }
+
+    #[inline]
     pub fn push_text(&mut self, text: Text) {
         self.words.push(match text {
             Text::Interned(name) => name.0 << 1 | 1,
@@ -178,6 +232,7 @@ impl EditBuffer {
             PropertyValue::True => (3, None),
             PropertyValue::Number(text) => (4, Some(text)),
             PropertyValue::String(text) => (5, Some(text)),
+            PropertyValue::Object(text) => (6, Some(text)),
         };
         self.words.push(kind);
         if let Some(text) = text {

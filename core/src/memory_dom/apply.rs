@@ -5,6 +5,7 @@ use super::events::Listener;
 use super::parse::parse_fragment;
 use super::reader::Reader;
 use super::reflect::set_property;
+use super::skeleton::Skeleton;
 use super::tree::{Key, Kind};
 use super::{DomError, MemoryDom};
 use crate::dom::{CallbackId, EditBuffer, EditOp, ListenerOptions, Namespace, NodeId};
@@ -150,6 +151,26 @@ impl MemoryDom {
                 if let Some(element) = node.element_mut() {
                     element.listeners.retain(|listener| listener.through != id);
                 }
+            }
+            EditOp::DefineSkeleton => {
+                let walk = (0..reader.word()?).map(|_| reader.walk_step());
+                let walk = walk.collect::<Result<_>>()?;
+                let element = self.cursors.pop().ok_or(DomError::NoCursor)?.parent;
+                self.skeletons
+                    .push(Skeleton::new(&self.tree, element, walk));
+            }
+            EditOp::CloneSkeleton => {
+                let skeleton = self.skeletons.get(reader.word()? as usize);
+                let (element, bound) = skeleton
+                    .ok_or(DomError::Malformed)?
+                    .copy_into(&mut self.tree)?;
+                if reader.word()? as usize != bound.len() {
+                    return Err(DomError::Malformed);
+                }
+                for key in bound {
+                    self.identify(reader.node()?, key);
+                }
+                self.push_cursor(element, None);
             }
             EditOp::Log => self.console.push(reader.text(&self.names)?),
         }

@@ -10,6 +10,7 @@ mod parse;
 mod reader;
 mod reflect;
 mod serialize;
+mod skeleton;
 mod tree;
 mod view;
 
@@ -47,6 +48,7 @@ pub struct MemoryDom {
     /// Indexed by `Name`.
     names: Vec<Option<Rc<str>>>,
     cursors: Vec<Cursor>,
+    skeletons: Vec<skeleton::Skeleton>,
     console: Vec<String>,
     error: Option<DomError>,
 }
@@ -90,6 +92,7 @@ impl MemoryDom {
             ids: Vec::new(),
             names: Vec::new(),
             cursors: Vec::new(),
+            skeletons: Vec::new(),
             console: Vec::new(),
             error: None,
         }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::DomError;
 use super::reflect::Primitive;
-use crate::dom::{EditBuffer, EditOp, Namespace, NodeId};
+use crate::dom::{EditBuffer, EditOp, Namespace, NodeId, WalkStep};
 
 type Names = [Option<Rc<str>>];
 
@@ -39,6 +39,10 @@ impl<'a> Reader<'a> {
         Namespace::from_repr(self.word()?).ok_or(DomError::Malformed)
     }
 
+    pub fn walk_step(&mut self) -> Result<WalkStep, DomError> {
+        WalkStep::from_repr(self.word()? as u8).ok_or(DomError::Malformed)
+    }
+
     pub fn name(&mut self, names: &Names) -> Result<Rc<str>, DomError> {
         look_up(names, self.word()?).cloned()
     }
@@ -66,6 +70,7 @@ impl<'a> Reader<'a> {
             3 => Primitive::Bool(true),
             4 => Primitive::Number(self.text(names)?),
             5 => Primitive::String(self.text(names)?),
+            6 => Primitive::Object(self.text(names)?),
             _ => return Err(DomError::Malformed),
         })
     }

@@ -15,6 +15,8 @@ pub(super) enum Primitive {
     /// As JavaScript prints it.
     Number(String),
     String(String),
+    /// Its text.
+    Object(String),
 }
 
 impl Primitive {
@@ -24,7 +26,7 @@ impl Primitive {
             Self::Null => "null",
             Self::Bool(true) => "true",
             Self::Bool(false) => "false",
-            Self::Number(text) | Self::String(text) => text,
+            Self::Number(text) | Self::String(text) | Self::Object(text) => text,
         }
     }
 
@@ -38,6 +40,7 @@ impl Primitive {
             Self::Bool(value) => *value,
             Self::Number(text) => text != "0" && text != "NaN",
             Self::String(text) => !text.is_empty(),
+            Self::Object(_) => true,
         }
     }
 

@@ -1,0 +1,119 @@
+//! A slab with typed four-byte ids, so that an optional link costs no more than a link.
+
+use std::marker::PhantomData;
+use std::num::NonZeroU32;
+use std::ops::{Index, IndexMut};
+
+use slab::Slab;
+
+pub struct Id<T>(NonZeroU32, PhantomData<fn() -> T>);
+
+impl<T> Id<T> {
+    #[inline]
+    pub fn from_index(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32), PhantomData)
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
+
+impl<T> Clone for Id<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Id<T> {}
+
+impl<T> PartialEq for Id<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+pub struct Arena<T>(Slab<T>);
+
+impl<T> Default for Arena<T> {
+    fn default() -> Self {
+        Self(Slab::new())
+    }
+}
+
+impl<T> Arena<T> {
+    #[inline]
+    pub fn insert(&mut self, value: T) -> Id<T> {
+        Id::from_index(self.0.insert(value))
+    }
+
+    #[inline]
+    pub fn remove(&mut self, id: Id<T>) -> T {
+        self.0.remove(id.index())
+    }
+
+    pub fn get(&self, id: Id<T>) -> Option<&T> {
+        self.0.get(id.index())
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+}
+
+impl<T> Index<Id<T>> for Arena<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: Id<T>) -> &T {
+        &self.0[id.index()]
+    }
+}
+
+impl<T> IndexMut<Id<T>> for Arena<T> {
+    #[inline]
+    fn index_mut(&mut self, id: Id<T>) -> &mut T {
+        &mut self.0[id.index()]
+    }
+}
+
+/// More data about an arena's entries, kept by someone else. It grows with the arena.
+pub struct SideTable<T, V>(Vec<V>, PhantomData<fn() -> T>);
+
+impl<T, V> Default for SideTable<T, V> {
+    fn default() -> Self {
+        Self(Vec::new(), PhantomData)
+    }
+}
+
+impl<T, V: Default> SideTable<T, V> {
+    #[inline]
+    pub fn set(&mut self, id: Id<T>, value: V) {
+        if id.index() >= self.0.len() {
+            self.0.resize_with(id.index() + 1, V::default);
+        }
+        self.0[id.index()] = value;
+    }
+
+    #[inline]
+    pub fn take(&mut self, id: Id<T>) -> V {
+        self.0
+            .get_mut(id.index())
+            .map(std::mem::take)
+            .unwrap_or_default()
+    }
+
+    pub fn values(&self) -> &[V] {
+        &self.0
+    }
+}
+
+impl<T, V> Index<Id<T>> for SideTable<T, V> {
+    type Output = V;
+
+    #[inline]
+    fn index(&self, id: Id<T>) -> &V {
+        &self.0[id.index()]
+    }
+}

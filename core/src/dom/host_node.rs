@@ -1,0 +1,20 @@
+//! A DOM node as a value. Its id lives as long as the value does, not as long as a block.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::NodeId;
+
+pub(super) type Dropped = Rc<RefCell<Vec<NodeId>>>;
+
+pub struct HostNode {
+    pub(crate) id: NodeId,
+    pub(crate) is_fragment: bool,
+    pub(super) dropped: Dropped,
+}
+
+impl Drop for HostNode {
+    fn drop(&mut self) {
+        self.dropped.borrow_mut().push(self.id);
+    }
+}

@@ -1,0 +1,32 @@
+//! How a dynamic attribute is written. Ember asks the element; here the compiler has already decided.
+
+use serde::{Deserialize, Serialize};
+
+use crate::dom::Name;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct AttributeRule {
+    pub name: Name,
+    pub namespace: Option<Name>,
+    /// On an SVG element it is always `Attribute`.
+    pub setter: Setter,
+    pub sanitizer: Sanitizer,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Setter {
+    Attribute,
+    Property(Name),
+    InputValue(Name),
+    TextareaValue(Name),
+    OptionSelected(Name),
+}
+
+/// Which values get the prefix `unsafe:`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Sanitizer {
+    None,
+    ScriptUrls,
+    ScriptAndDataUrls,
+    Everything,
+}

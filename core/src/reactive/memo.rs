@@ -1,0 +1,92 @@
+//! A value that is computed again only when something that it read has been written.
+
+use std::cell::{Cell, RefCell};
+
+use super::{Revision, Tag, Tracker};
+use crate::Value;
+use crate::counts::Meter;
+
+/// The snapshot of a memo that has never run.
+const NEVER: Revision = 0;
+/// The snapshot of a memo that nothing can make stale.
+const ALWAYS: Revision = Revision::MAX;
+
+#[derive(Default)]
+pub(crate) struct Memo {
+    state: RefCell<(Value, Option<Tag>)>,
+    /// The latest revision at which the value is known to be right.
+    snapshot: Cell<Revision>,
+}
+
+impl Memo {
+    /// A value that only `assign` changes. With no tag it is constant.
+    pub fn holding(value: Value, tag: Option<Tag>) -> Self {
+        Self {
+            state: RefCell::new((value, tag)),
+            snapshot: Cell::new(ALWAYS),
+        }
+    }
+
+    /// Consumes the tag on a cache hit too, so that the reader sees the underlying writes.
+    #[inline]
+    pub fn read<M: Meter>(&self, tracker: &Tracker, compute: impl FnOnce() -> Value) -> Value {
+        if self.snapshot.get() < tracker.revision() {
+            self.validate::<M>(tracker, compute);
+        }
+        let (value, tag) = &*self.state.borrow();
+        if let Some(tag) = tag {
+            tracker.consume(tag);
+        }
+        value.clone()
+    }
+
+    #[inline(never)]
+    fn validate<M: Meter>(&self, tracker: &Tracker, compute: impl FnOnce() -> Value) {
+        let snapshot = self.snapshot.get();
+        if snapshot != NEVER && !self.changed_since::<M>(snapshot, tracker) {
+            self.snapshot.set(tracker.revision());
+            return;
+        }
+        let frame = tracker.open();
+        let value = compute();
+        let (_, previous) = self.state.take();
+        let tag = tracker.close(frame, previous);
+        self.snapshot.set(if tag.is_some() {
+            tracker.revision()
+        } else {
+            ALWAYS
+        });
+        self.state.replace((value, tag));
+    }
+
+    #[inline]
+    pub fn changed_since<M: Meter>(&self, snapshot: Revision, tracker: &Tracker) -> bool {
+        let (_, tag) = &*self.state.borrow();
+        tag.as_ref()
+            .is_some_and(|tag| tag.value::<M>(tracker) > snapshot)
+    }
+
+    /// Known only after a read.
+    #[inline]
+    pub fn is_constant(&self) -> bool {
+        self.snapshot.get() == ALWAYS && self.state.borrow().1.is_none()
+    }
+
+    pub fn tag(&self) -> Option<Tag> {
+        self.state.borrow().1.clone()
+    }
+
+    pub fn peek(&self) -> Value {
+        self.state.borrow().0.clone()
+    }
+
+    #[inline]
+    pub fn assign(&self, new: &Value, tracker: &Tracker) {
+        if let (value, Some(tag)) = &mut *self.state.borrow_mut()
+            && !value.strictly_equals(new)
+        {
+            *value = new.clone();
+            tag.dirty(tracker);
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! A reference is an expression bound to its operands, with the last value and the tag of that value.
+
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+use super::operator::Operator;
+use super::{Arguments, Memo, Revision, Tag, Tracker};
+use crate::counts::{Meter, Unmetered};
+use crate::dom::Name;
+use crate::program::CurryKind;
+use crate::value::{Function, Object, curry};
+use crate::{Error, Value};
+
+#[derive(Clone)]
+pub(crate) struct Reference(Rc<ReferenceCell>);
+
+struct ReferenceCell {
+    memo: Memo,
+    kind: Kind,
+    /// Sorted by name. Weak, because each child holds its parent.
+    children: RefCell<Vec<(Name, Weak<ReferenceCell>)>>,
+    #[cfg(debug_assertions)]
+    _token: Rc<()>,
+}
+
+enum Kind {
+    /// A literal, `this`, or a list item's value or index.
+    Held,
+    /// Its children are read once too, and kept.
+    Unbound(RefCell<Vec<Reference>>),
+    Property(Reference, Rc<str>),
+    /// The commonest operator, with its operand inline.
+    Truthy(Reference),
+    Operator(Operator, Box<[Reference]>),
+    Helper(Reference, Arguments),
+    Hash(Arguments),
+    Curry(CurryKind, Reference, Arguments),
+    /// `(mut x)`: calling it through `fn` assigns to `x`.
+    Mut(Reference),
+}
+
+impl Reference {
+    fn new(kind: Kind, memo: Memo, _tracker: &Tracker) -> Self {
+        Self(Rc::new(ReferenceCell {
+            memo,
+            kind,
+            children: RefCell::default(),
+            #[cfg(debug_assertions)]
+            _token: _tracker.reference_token.clone(),
+        }))
+    }
+
+    fn computed(kind: Kind, tracker: &Tracker) -> Self {
+        Self::new(kind, Memo::default(), tracker)
+    }
+
+    pub fn constant(value: Value, tracker: &Tracker) -> Self {
+        Self::new(Kind::Held, Memo::holding(value, None), tracker)
+    }
+
+    pub fn unbound(value: Value, tracker: &Tracker) -> Self {
+        Self::new(
+            Kind::Unbound(RefCell::default()),
+            Memo::holding(value, None),
+            tracker,
+        )
+    }
+
+    /// A list item's value or index, which list sync assigns.
+    pub fn item(value: Value, tracker: &Tracker) -> Self {
+        Self::new(
+            Kind::Held,
+            Memo::holding(value, Some(Tag::dirtyable())),
+            tracker,
+        )
+    }
+
+    pub fn truthy(operand: Reference, tracker: &Tracker) -> Self {
+        Self::computed(Kind::Truthy(operand), tracker)
+    }
+
+    pub fn operator(operator: Operator, operands: Box<[Reference]>, tracker: &Tracker) -> Self {
+        Self::computed(Kind::Operator(operator, operands), tracker)
+    }
+
+    pub fn helper(definition: Reference, arguments: Arguments, tracker: &Tracker) -> Self {
+        Self::computed(Kind::Helper(definition, arguments), tracker)
+    }
+
+    pub fn hash(arguments: Arguments, tracker: &Tracker) -> Self {
+        Self::computed(Kind::Hash(arguments), tracker)
+    }
+
+    pub fn curry(
+        kind: CurryKind,
+        inner: Reference,
+        arguments: Arguments,
+        tracker: &Tracker,
+    ) -> Self {
+        Self::computed(Kind::Curry(kind, inner, arguments), tracker)
+    }
+
+    pub fn mutable(target: Reference, tracker: &Tracker) -> Self {
+        Self::computed(Kind::Mut(target), tracker)
+    }
+
+    /// `(fn ...)` reads its operands when it is called, so it is constant.
+    pub fn bound_function(operands: Box<[Reference]>, tracker: &Tracker) -> Self {
+        Self::constant(Value::Function(Function::bound(operands)), tracker)
+    }
+
+    #[inline]
+    pub fn read<M: Meter>(&self, tracker: &Tracker) -> Value {
+        self.0
+            .memo
+            .read::<M>(tracker, || self.compute::<M>(tracker))
+    }
+
+    fn compute<M: Meter>(&self, tracker: &Tracker) -> Value {
+        let read = |reference: &Reference| reference.read::<M>(tracker);
+        match &self.0.kind {
+            Kind::Held | Kind::Unbound(_) => self.0.memo.peek(),
+            Kind::Property(parent, key) => read(parent).get(key, tracker),
+            Kind::Truthy(operand) => Value::Bool(read(operand).is_truthy(tracker)),
+            Kind::Operator(operator, operands) => {
+                operator.apply(operands.len(), &|index| read(&operands[index]), tracker)
+            }
+            Kind::Helper(definition, arguments) => match read(definition) {
+                Value::Function(helper) => {
+                    tracker.or_fail(helper.call_as_helper::<M>(arguments, tracker))
+                }
+                _ => Value::Undefined,
+            },
+            Kind::Hash(arguments) => Object::bare(arguments.read_named::<M>(tracker)).into(),
+            Kind::Curry(kind, inner, arguments) => {
+                curry(*kind, read(inner), arguments, self.0.memo.peek())
+            }
+            Kind::Mut(target) => read(target),
+        }
+    }
+
+    /// Known only after a read.
+    #[inline]
+    pub fn is_constant(&self) -> bool {
+        self.0.memo.is_constant()
+    }
+
+    /// Whether the last read gave a value newer than the snapshot.
+    #[inline]
+    pub fn changed_since<M: Meter>(&self, snapshot: Revision, tracker: &Tracker) -> bool {
+        self.0.memo.changed_since::<M>(snapshot, tracker)
+    }
+
+    pub fn tag(&self) -> Option<Tag> {
+        self.0.memo.tag()
+    }
+
+    #[inline]
+    pub fn assign_item(&self, value: &Value, tracker: &Tracker) {
+        self.0.memo.assign(value, tracker);
+    }
+
+    /// `self.key`, shared by all that ask while any of them holds it.
+    pub fn child(&self, name: Name, key: &Rc<str>, tracker: &Tracker) -> Reference {
+        if let Kind::Hash(arguments) = &self.0.kind
+            && let Some(member) = arguments.named_reference(key)
+        {
+            return member.clone();
+        }
+        let mut children = self.0.children.borrow_mut();
+        let found = children.binary_search_by_key(&name, |(name, _)| *name);
+        if let Some(child) = found.ok().and_then(|index| children[index].1.upgrade()) {
+            return Self(child);
+        }
+        let child = match &self.0.kind {
+            Kind::Unbound(kept) => {
+                let value = tracker.untracked(|| self.0.memo.peek().get(key, tracker));
+                let child = Self::unbound(value, tracker);
+                kept.borrow_mut().push(child.clone());
+                child
+            }
+            _ => Self::computed(Kind::Property(self.clone(), key.clone()), tracker),
+        };
+        let entry = (name, Rc::downgrade(&child.0));
+        match found {
+            Ok(index) => children[index] = entry,
+            Err(index) => children.insert(index, entry),
+        }
+        child
+    }
+
+    /// Whether `child` can mean something other than a property of the present value.
+    #[inline]
+    pub(super) fn has_own_children(&self) -> bool {
+        matches!(self.0.kind, Kind::Hash(_) | Kind::Unbound(_))
+    }
+
+    /// Whether the value is `===` the other. Where it can, this depends only on the
+    /// writes that change the answer. A modifier would notice that, so only holes use it.
+    pub(super) fn equals_by_value<M: Meter>(&self, other: &Value, tracker: &Tracker) -> bool {
+        match &self.0.kind {
+            Kind::Property(parent, key) if parent.is_constant() => parent
+                .read::<M>(tracker)
+                .property_equals::<M>(key, other, tracker),
+            _ => self.read::<M>(tracker).strictly_equals(other),
+        }
+    }
+
+    /// `read`, except that a comparison with a property of `this` goes through `equals_by_value`.
+    #[inline]
+    pub(super) fn read_by_value<M: Meter>(&self, tracker: &Tracker) -> Value {
+        if let Kind::Operator(operator @ (Operator::Eq | Operator::Neq), operands) = &self.0.kind
+            && let [left, right] = &**operands
+            && let Some((shared, own)) = [(right, left), (left, right)]
+                .into_iter()
+                .find(|(shared, own)| shared.is_property_of_constant() && !own.is_constant())
+        {
+            let equal = shared.equals_by_value::<M>(&own.read::<M>(tracker), tracker);
+            return Value::Bool(equal == (*operator == Operator::Eq));
+        }
+        self.read::<M>(tracker)
+    }
+
+    fn is_property_of_constant(&self) -> bool {
+        matches!(&self.0.kind, Kind::Property(parent, _) if parent.is_constant())
+    }
+
+    pub fn is_mutable(&self) -> bool {
+        matches!(self.0.kind, Kind::Mut(_))
+    }
+
+    /// Writes through `(mut ...)`.
+    pub fn assign(&self, value: Value, tracker: &Tracker) -> Result<(), Error> {
+        let read = |reference: &Reference| reference.read::<Unmetered>(tracker);
+        match &self.0.kind {
+            Kind::Mut(target) => target.assign(value, tracker),
+            Kind::Property(parent, key) => read(parent).set(key, value, tracker),
+            Kind::Operator(Operator::Get, operands) if operands.len() >= 2 => {
+                let path = read(&operands[1]).to_js_string(tracker);
+                match path.rsplit_once('.') {
+                    Some((parents, key)) => read(&operands[0])
+                        .get_path(parents, tracker)
+                        .set(key, value, tracker),
+                    None => read(&operands[0]).set(&path, value, tracker),
+                }
+            }
+            Kind::Held if !self.is_constant() => {
+                self.assign_item(&value, tracker);
+                Ok(())
+            }
+            _ => Err(Error::WrongType {
+                expected: "a path for `mut` to assign to",
+                found: "computed",
+            }),
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! A tag's value is the revision at which anything under it was last written.
+//! Glimmer's constant tag is `None`.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use super::{Consumed, Tracker};
+use crate::counts::Meter;
+
+pub(crate) type Revision = u64;
+
+pub(super) const INITIAL: Revision = 1;
+
+#[derive(Clone)]
+pub(crate) struct Tag(Rc<TagCell>);
+
+struct TagCell {
+    value: Cell<Revision>,
+    /// The depth of the innermost open frame that has consumed it, which makes each frame a set.
+    frame: Cell<u32>,
+    /// Its entry in a routing updater's subscriptions, counted from 1.
+    subscription: Cell<u32>,
+    /// The revision for which a derived tag's value is memoised.
+    checked: Cell<Revision>,
+    kind: Kind,
+}
+
+enum Kind {
+    Dirtyable {
+        /// The next write is reported to the updater.
+        armed: Cell<bool>,
+        /// A list has read its property as a key.
+        is_key: Cell<bool>,
+    },
+    Pair([Tag; 2]),
+    Many(Box<[Tag]>),
+    /// A modifier's tag, which follows what the modifier last read.
+    Updatable(Box<Updatable>),
+}
+
+#[derive(Default)]
+struct Updatable {
+    child: RefCell<Option<Tag>>,
+    /// The child's value when it was adopted. Adopting is not itself a change.
+    adopted_at: Cell<Option<Revision>>,
+}
+
+impl Tag {
+    fn new(kind: Kind) -> Self {
+        Self(Rc::new(TagCell {
+            value: Cell::new(INITIAL),
+            frame: Cell::new(0),
+            subscription: Cell::new(0),
+            checked: Cell::new(0),
+            kind,
+        }))
+    }
+
+    pub fn dirtyable() -> Self {
+        Self::new(Kind::Dirtyable {
+            armed: Cell::new(false),
+            is_key: Cell::new(false),
+        })
+    }
+
+    pub fn updatable() -> Self {
+        Self::new(Kind::Updatable(Box::default()))
+    }
+
+    /// One tag for all of `consumed`. Most recomputations read what they read
+    /// before, and then `previous` serves again.
+    pub(super) fn combine(consumed: &[Consumed], previous: Option<Tag>) -> Option<Tag> {
+        let tags = || consumed.iter().map(|entry| &entry.tag);
+        match consumed {
+            [] => None,
+            [only] => Some(only.tag.clone()),
+            _ if previous
+                .as_ref()
+                .is_some_and(|tag| tags().eq(tag.combined())) =>
+            {
+                previous
+            }
+            [a, b] => Some(Self::new(Kind::Pair([a.tag.clone(), b.tag.clone()]))),
+            _ => Some(Self::new(Kind::Many(tags().cloned().collect()))),
+        }
+    }
+
+    fn combined(&self) -> &[Tag] {
+        match &self.0.kind {
+            Kind::Pair(tags) => tags,
+            Kind::Many(tags) => tags,
+            Kind::Dirtyable { .. } | Kind::Updatable(_) => &[],
+        }
+    }
+
+    /// Lends the tags that this one is derived from.
+    pub fn with_inputs<R>(&self, read: impl FnOnce(&[Tag]) -> R) -> R {
+        match &self.0.kind {
+            Kind::Updatable(updatable) => read(updatable.child.borrow().as_slice()),
+            _ => read(self.combined()),
+        }
+    }
+
+    pub fn is_derived(&self) -> bool {
+        !matches!(self.0.kind, Kind::Dirtyable { .. })
+    }
+
+    #[inline]
+    pub fn value<M: Meter>(&self, tracker: &Tracker) -> Revision {
+        M::count(&tracker.counters.tags_validated);
+        if self.is_derived() && self.0.checked.get() != tracker.revision() {
+            self.refresh::<M>(tracker);
+        }
+        self.0.value.get()
+    }
+
+    fn refresh<M: Meter>(&self, tracker: &Tracker) {
+        let cell = &*self.0;
+        cell.checked.set(tracker.revision());
+        let newest = self.with_inputs(|inputs| {
+            let values = inputs.iter().map(|tag| tag.value::<M>(tracker));
+            values.fold(INITIAL, Revision::max)
+        });
+        if let Kind::Updatable(updatable) = &cell.kind {
+            if updatable.adopted_at.get() == Some(newest) {
+                return;
+            }
+            updatable.adopted_at.set(None);
+        }
+        cell.value.set(newest);
+    }
+
+    pub fn adopt<M: Meter>(&self, child: Option<Tag>, tracker: &Tracker) {
+        if let Kind::Updatable(updatable) = &self.0.kind {
+            let value = child.as_ref().map(|tag| tag.value::<M>(tracker));
+            updatable.adopted_at.set(value);
+            updatable.child.replace(child);
+        }
+    }
+
+    #[inline]
+    pub fn dirty(&self, tracker: &Tracker) {
+        self.0.value.set(tracker.advance());
+        if let Kind::Dirtyable { armed, is_key } = &self.0.kind {
+            if is_key.get() {
+                tracker.note_key_write();
+            }
+            if armed.get() {
+                armed.set(false);
+                tracker.report_write(self);
+            }
+        }
+    }
+
+    /// From now on, writing anything under this tag tells lists that a key may have changed.
+    pub fn mark_as_key(&self) {
+        match &self.0.kind {
+            Kind::Dirtyable { is_key, .. } => is_key.set(true),
+            _ => self.with_inputs(|inputs| inputs.iter().for_each(Tag::mark_as_key)),
+        }
+    }
+
+    #[inline]
+    pub fn subscription(&self) -> Option<usize> {
+        (self.0.subscription.get() as usize).checked_sub(1)
+    }
+
+    /// Also decides whether the next write is reported.
+    #[inline]
+    pub fn set_subscription(&self, index: Option<usize>) {
+        self.0
+            .subscription
+            .set(index.map_or(0, |index| index as u32 + 1));
+        if let Kind::Dirtyable { armed, .. } = &self.0.kind {
+            armed.set(index.is_some());
+        }
+    }
+
+    pub fn is_shared(&self) -> bool {
+        Rc::strong_count(&self.0) > 1
+    }
+
+    #[inline]
+    pub(super) fn frame(&self) -> &Cell<u32> {
+        &self.0.frame
+    }
+}
+
+impl PartialEq for Tag {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}

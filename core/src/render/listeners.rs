@@ -1,0 +1,96 @@
+//! The functions that listen for DOM events, by the ids that the host knows them under.
+
+use std::rc::Rc;
+
+use crate::arena::{Arena, Id};
+use crate::counts::Unmetered;
+use crate::dom::CallbackId;
+use crate::reactive::Source;
+use crate::value::Function;
+use crate::{Program, Tracker, Value};
+
+pub(crate) type CallbackKey = Id<Callback>;
+
+pub(crate) enum Callback {
+    Function {
+        function: Rc<Function>,
+        listeners: u32,
+    },
+    /// `fused`'s: an `(fn ...)` that is not made until its event comes. Its block owns it.
+    Lazy {
+        source: Source,
+        next: Option<CallbackKey>,
+    },
+}
+
+#[derive(Default)]
+pub(crate) struct Callbacks(Arena<Callback>);
+
+impl Callbacks {
+    pub fn acquire(&mut self, function: &Rc<Function>) -> CallbackId {
+        let key = function.callback.get().map_or_else(
+            || {
+                self.0.insert(Callback::Function {
+                    function: function.clone(),
+                    listeners: 0,
+                })
+            },
+            key_of,
+        );
+        if let Callback::Function { listeners, .. } = &mut self.0[key] {
+            *listeners += 1;
+        }
+        function.callback.set(Some(id_of(key)));
+        id_of(key)
+    }
+
+    pub fn release(&mut self, id: CallbackId) {
+        if let Callback::Function {
+            function,
+            listeners,
+        } = &mut self.0[key_of(id)]
+        {
+            *listeners -= 1;
+            if *listeners == 0 {
+                function.callback.set(None);
+                self.0.remove(key_of(id));
+            }
+        }
+    }
+
+    #[inline]
+    pub fn insert_lazy(&mut self, source: Source, chain: &mut Option<CallbackKey>) -> CallbackId {
+        let key = self.0.insert(Callback::Lazy {
+            source,
+            next: *chain,
+        });
+        *chain = Some(key);
+        id_of(key)
+    }
+
+    #[inline]
+    pub fn release_chain(&mut self, mut chain: Option<CallbackKey>) {
+        while let Some(Callback::Lazy { next, .. }) = chain.map(|key| self.0.remove(key)) {
+            chain = next;
+        }
+    }
+
+    pub fn get(&self, id: CallbackId, program: &Program, tracker: &Tracker) -> Option<Value> {
+        Some(match self.0.get(key_of(id))? {
+            Callback::Function { function, .. } => Value::Function(function.clone()),
+            Callback::Lazy { source, .. } => source.read::<Unmetered>(program, tracker),
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+}
+
+fn id_of(key: CallbackKey) -> CallbackId {
+    CallbackId(key.index() as u32)
+}
+
+fn key_of(id: CallbackId) -> CallbackKey {
+    Id::from_index(id.0 as usize)
+}

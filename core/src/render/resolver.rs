@@ -1,0 +1,167 @@
+//! Turns a program's literals and names into references and definitions, each once.
+
+use std::rc::Rc;
+
+use super::ModifierDefinition;
+use crate::dom::Name;
+use crate::reactive::{Operator, Reference};
+use crate::registry::StateFactory;
+use crate::value::{Definition, Function};
+use crate::{Error, Program, Registry, Tracker, Value};
+
+pub(crate) struct Resolver {
+    program: Rc<Program>,
+    tracker: Rc<Tracker>,
+    registry: Registry,
+    /// By literal, and by import.
+    literals: Vec<Option<Reference>>,
+    helpers: Vec<Option<Reference>>,
+    modifiers: Vec<Option<ModifierDefinition>>,
+    /// By component.
+    states: Vec<Option<StateFactory>>,
+    /// Definitions handed out as values, by `kind:name`, so that each has one identity.
+    values: Vec<(&'static str, Rc<str>, Value)>,
+    unique_ids: u32,
+}
+
+impl Resolver {
+    pub fn new(program: Rc<Program>, tracker: Rc<Tracker>, registry: &Registry) -> Self {
+        let state = |name| registry.find_component(program.string(name));
+        let states = program
+            .components
+            .iter()
+            .map(|known| state(known.given_name).or(state(known.name)).cloned());
+        let modifiers = program
+            .imports
+            .iter()
+            .map(|import| find_modifier(registry, program.string(import.name)));
+        Self {
+            literals: vec![None; program.literals.len()],
+            helpers: vec![None; program.imports.len()],
+            modifiers: modifiers.collect(),
+            states: states.collect(),
+            registry: registry.clone(),
+            program,
+            tracker,
+            values: Vec::new(),
+            unique_ids: 0,
+        }
+    }
+
+    #[inline]
+    pub fn literal(&mut self, index: u32) -> Reference {
+        let create = || {
+            Reference::constant(
+                self.program.literals[index as usize].to_value(),
+                &self.tracker,
+            )
+        };
+        self.literals[index as usize]
+            .get_or_insert_with(create)
+            .clone()
+    }
+
+    /// Every program's first literal.
+    pub fn undefined(&mut self) -> Reference {
+        self.literal(0)
+    }
+
+    pub fn helper(&mut self, import: u32) -> Option<Reference> {
+        let cached = &mut self.helpers[import as usize];
+        if cached.is_none() {
+            let name = self
+                .program
+                .string(self.program.imports[import as usize].name);
+            *cached = Some(Reference::constant(
+                self.registry.find_helper(name)?.clone(),
+                &self.tracker,
+            ));
+        }
+        cached.clone()
+    }
+
+    pub fn modifier(&self, import: u32) -> Option<ModifierDefinition> {
+        self.modifiers[import as usize].clone()
+    }
+
+    pub fn modifier_named(&self, name: &str) -> Option<ModifierDefinition> {
+        find_modifier(&self.registry, name)
+    }
+
+    pub fn state_of(&self, component: usize) -> Option<&StateFactory> {
+        self.states[component].as_ref()
+    }
+
+    /// A `helper`, `modifier` or `component` as a value.
+    pub fn value(&mut self, kind: &'static str, name: &str) -> Result<Value, Error> {
+        if let Some(known) = self
+            .values
+            .iter()
+            .find(|known| known.0 == kind && *known.1 == *name)
+        {
+            return Ok(known.2.clone());
+        }
+        let program = &self.program;
+        let value = match kind {
+            "helper" => Operator::named(name)
+                .map(|operator| Value::Function(Function::operator(operator)))
+                .or_else(|| self.registry.find_helper(name).cloned()),
+            "modifier" => self
+                .modifier_named(name)
+                .map(|_| Value::Modifier(Definition::named(name.into()))),
+            _ => program
+                .components
+                .iter()
+                .filter(|known| known.layout.is_some())
+                .find(|known| {
+                    [known.name, known.given_name]
+                        .iter()
+                        .any(|&known| **program.string(known) == *name)
+                })
+                .map(|known| {
+                    Value::Component(Definition::named(program.string(known.name).clone()))
+                }),
+        };
+        let value = value.ok_or_else(|| self.unresolved(kind, name, None))?;
+        self.values.push((kind, name.into(), value.clone()));
+        Ok(value)
+    }
+
+    #[cold]
+    pub fn unresolved(&self, kind: &'static str, name: &str, used_in: Option<Name>) -> Error {
+        Error::Unresolved {
+            kind,
+            name: name.to_owned(),
+            component: used_in.map(|name| String::from(&**self.program.string(name))),
+        }
+    }
+
+    #[cold]
+    pub fn fail_import(&self, kind: &'static str, import: u32) {
+        let import = &self.program.imports[import as usize];
+        self.tracker
+            .fail(self.unresolved(kind, self.program.string(import.name), import.used_in));
+    }
+
+    pub fn unique_id(&mut self) -> Value {
+        self.unique_ids += 1;
+        ["unique-", itoa::Buffer::new().format(self.unique_ids)]
+            .concat()
+            .into()
+    }
+
+    pub fn forget_references(&mut self) {
+        self.literals.fill(None);
+        self.helpers.fill(None);
+    }
+}
+
+fn find_modifier(registry: &Registry, name: &str) -> Option<ModifierDefinition> {
+    if name == "on" {
+        return Some(ModifierDefinition::On);
+    }
+    registry
+        .find_modifier(name)
+        .cloned()
+        .map(ModifierDefinition::Custom)
+}

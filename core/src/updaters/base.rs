@@ -1,0 +1,304 @@
+//! The control: Glimmer's updater today. Each block has a list of boxed opcodes, built as it renders.
+//! A pass keeps a stack of frames and makes one virtual call an opcode, with goto, try and throw.
+
+use std::cell::RefCell;
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use super::Updater;
+use super::guard::Guard;
+#[cfg(feature = "native")]
+use super::{Dump, Nested};
+use crate::arena::SideTable;
+use crate::counts::Meter;
+use crate::program::{Address, Lowering, PlanId};
+use crate::reactive::{Frame as TrackingFrame, Reference};
+use crate::render::{Block, BlockId, Environment, Leaf, Outcome};
+use crate::vm::{Machine, pop, top, top_mut};
+
+type Opcodes<M> = Vec<Box<dyn UpdatingOpcode<M>>>;
+
+#[derive(Default)]
+pub(crate) struct Base<M: Meter> {
+    /// A list is on loan while it is being written or walked.
+    lists: SideTable<Block, Opcodes<M>>,
+    open: Vec<Opcodes<M>>,
+    open_guards: Vec<Rc<RefCell<CacheGroup>>>,
+    /// These two are empty between passes, and kept for their capacity.
+    frames: Vec<Frame<M>>,
+    tracking: Vec<TrackingFrame>,
+    meter: PhantomData<M>,
+}
+
+/// `block` is also the handler that a throw reaches.
+struct Frame<M> {
+    block: BlockId,
+    /// `None` when the frame walks a list's items.
+    opcodes: Option<Opcodes<M>>,
+    position: usize,
+}
+
+trait UpdatingOpcode<M: Meter> {
+    fn evaluate(&mut self, vm: &mut Machine<Base<M>>) -> Control;
+
+    #[cfg(feature = "native")]
+    fn dump(&self, base: &Base<M>, env: &Environment) -> Dump;
+}
+
+enum Control {
+    Next,
+    Goto(usize),
+    Try(BlockId),
+    TryItems(BlockId),
+    Throw,
+}
+
+struct TryOpcode(BlockId);
+
+struct ListBlockOpcode(BlockId);
+
+#[derive(Default)]
+struct CacheGroup {
+    guard: Guard,
+    /// Just past its `EndTrackFrame`.
+    target: usize,
+}
+
+struct JumpIfNotModified(Rc<RefCell<CacheGroup>>);
+
+struct BeginTrackFrame;
+
+struct EndTrackFrame(Rc<RefCell<CacheGroup>>);
+
+impl<M: Meter, L: Leaf> UpdatingOpcode<M> for L {
+    fn evaluate(&mut self, vm: &mut Machine<Base<M>>) -> Control {
+        match Leaf::evaluate::<M>(self, &mut vm.env) {
+            Outcome::Current => Control::Next,
+            Outcome::Stale => Control::Throw,
+        }
+    }
+
+    #[cfg(feature = "native")]
+    fn dump(&self, _: &Base<M>, env: &Environment) -> Dump {
+        self.describe(env)
+    }
+}
+
+impl<M: Meter> UpdatingOpcode<M> for TryOpcode {
+    fn evaluate(&mut self, _: &mut Machine<Base<M>>) -> Control {
+        Control::Try(self.0)
+    }
+
+    #[cfg(feature = "native")]
+    fn dump(&self, base: &Base<M>, env: &Environment) -> Dump {
+        base.dump_block(Nested::Block, self.0, env)
+    }
+}
+
+impl<M: Meter> UpdatingOpcode<M> for ListBlockOpcode {
+    fn evaluate(&mut self, vm: &mut Machine<Base<M>>) -> Control {
+        if vm.list_has_changed(self.0) {
+            vm.sync_list(self.0);
+        }
+        Control::TryItems(self.0)
+    }
+
+    #[cfg(feature = "native")]
+    fn dump(&self, base: &Base<M>, env: &Environment) -> Dump {
+        Dump::list(self.0, env, |item| base.dump_block(Nested::Item, item, env))
+    }
+}
+
+impl<M: Meter> UpdatingOpcode<M> for JumpIfNotModified {
+    fn evaluate(&mut self, vm: &mut Machine<Base<M>>) -> Control {
+        let group = self.0.borrow();
+        if group.guard.can_skip::<M>(&vm.env.tracker) {
+            Control::Goto(group.target)
+        } else {
+            Control::Next
+        }
+    }
+
+    #[cfg(feature = "native")]
+    fn dump(&self, _: &Base<M>, _: &Environment) -> Dump {
+        Dump::Guard("guard", "JumpIfNotModifiedOpcode")
+    }
+}
+
+impl<M: Meter> UpdatingOpcode<M> for BeginTrackFrame {
+    fn evaluate(&mut self, vm: &mut Machine<Base<M>>) -> Control {
+        vm.updater.tracking.push(vm.env.tracker.open());
+        Control::Next
+    }
+
+    #[cfg(feature = "native")]
+    fn dump(&self, _: &Base<M>, _: &Environment) -> Dump {
+        Dump::Guard("track", "BeginTrackFrameOpcode")
+    }
+}
+
+impl<M: Meter> UpdatingOpcode<M> for EndTrackFrame {
+    fn evaluate(&mut self, vm: &mut Machine<Base<M>>) -> Control {
+        self.0
+            .borrow_mut()
+            .guard
+            .did_run(pop(&mut vm.updater.tracking), &vm.env.tracker);
+        Control::Next
+    }
+
+    #[cfg(feature = "native")]
+    fn dump(&self, _: &Base<M>, _: &Environment) -> Dump {
+        Dump::Guard("guard-end", "EndTrackFrameOpcode")
+    }
+}
+
+impl<M: Meter> Base<M> {
+    #[inline]
+    fn push(&mut self, opcode: impl UpdatingOpcode<M> + 'static) {
+        top_mut(&mut self.open).push(Box::new(opcode));
+    }
+
+    #[inline]
+    fn try_frame(&mut self, block: BlockId) -> Frame<M> {
+        Frame {
+            block,
+            opcodes: Some(self.lists.take(block)),
+            position: 0,
+        }
+    }
+
+    #[cfg(feature = "native")]
+    fn dump_block(&self, kind: Nested, block: BlockId, env: &Environment) -> Dump {
+        Dump::Nested(
+            kind,
+            None,
+            self.lists[block]
+                .iter()
+                .map(|opcode| opcode.dump(self, env))
+                .collect(),
+        )
+    }
+}
+
+impl<M: Meter> Updater for Base<M> {
+    type Meter = M;
+
+    fn can_run(lowering: Lowering) -> bool {
+        lowering < Lowering::Skeletons
+    }
+
+    #[inline]
+    fn record<L: Leaf>(
+        &mut self,
+        _: Address,
+        env: &mut Environment,
+        first_run: impl FnOnce(&mut Environment) -> Option<L>,
+    ) {
+        if let Some(leaf) = first_run(env) {
+            self.push(leaf);
+        }
+    }
+
+    fn open_root(&mut self, _: BlockId, _: PlanId, _: &Environment) {
+        self.open.push(Vec::new());
+    }
+
+    fn open_block(&mut self, _: Address, block: BlockId, _: &Environment) {
+        self.push(TryOpcode(block));
+        self.open.push(Vec::new());
+    }
+
+    fn reopen_block(&mut self, _: BlockId, _: &Environment) {
+        self.open.push(Vec::new());
+    }
+
+    fn open_list(&mut self, _: Address, list: BlockId, _: &Reference, _: &Environment) {
+        self.push(ListBlockOpcode(list));
+    }
+
+    fn open_item(&mut self, _: BlockId, _: BlockId, _: &Environment) {
+        self.open.push(Vec::new());
+    }
+
+    fn close_block(&mut self, block: BlockId) {
+        self.lists.set(block, pop(&mut self.open));
+    }
+
+    fn begin_guard(&mut self) {
+        let group = Rc::<RefCell<CacheGroup>>::default();
+        self.push(JumpIfNotModified(group.clone()));
+        self.push(BeginTrackFrame);
+        self.open_guards.push(group);
+    }
+
+    fn end_guard(&mut self, _: Address, frame: TrackingFrame, env: &Environment) {
+        let group = pop(&mut self.open_guards);
+        self.push(EndTrackFrame(group.clone()));
+        let mut group = group.borrow_mut();
+        group.guard.did_run(frame, &env.tracker);
+        group.target = top(&self.open).len();
+    }
+
+    fn release(&mut self, block: BlockId) {
+        self.lists.take(block);
+    }
+
+    fn update(vm: &mut Machine<Self>, root: BlockId) {
+        let mut outer = std::mem::take(&mut vm.updater.frames);
+        let mut frame = vm.updater.try_frame(root);
+        loop {
+            let control = match &mut frame.opcodes {
+                Some(opcodes) => opcodes
+                    .get_mut(frame.position)
+                    .map(|opcode| opcode.evaluate(vm)),
+                None => vm
+                    .env
+                    .tree
+                    .list(frame.block)
+                    .items
+                    .get(frame.position)
+                    .map(|&item| Control::Try(item)),
+            };
+            frame.position += 1;
+            if control.is_some() {
+                M::count(&vm.env.tracker.counters.visited);
+            }
+            match control {
+                Some(Control::Next) => {}
+                Some(Control::Goto(target)) => frame.position = target,
+                Some(Control::Try(block)) => {
+                    outer.push(std::mem::replace(&mut frame, vm.updater.try_frame(block)))
+                }
+                Some(Control::TryItems(block)) => {
+                    outer.push(std::mem::replace(
+                        &mut frame,
+                        Frame {
+                            block,
+                            opcodes: None,
+                            position: 0,
+                        },
+                    ));
+                }
+                Some(Control::Throw) | None => {
+                    match (control, frame.opcodes) {
+                        (None, Some(opcodes)) => vm.updater.lists.set(frame.block, opcodes),
+                        (None, None) => {}
+                        (Some(_), _) => vm.rebuild(frame.block),
+                    }
+                    let Some(next) = outer.pop() else { break };
+                    frame = next;
+                }
+            }
+        }
+        vm.updater.frames = outer;
+    }
+
+    fn live_records(&self) -> usize {
+        self.lists.values().iter().map(Vec::len).sum()
+    }
+
+    #[cfg(feature = "native")]
+    fn dump(&self, root: BlockId, env: &Environment) -> Dump {
+        self.dump_block(Nested::Root, root, env)
+    }
+}

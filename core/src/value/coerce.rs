@@ -1,0 +1,145 @@
+//! Turning values into text, booleans and numbers, as JavaScript and Ember do.
+
+use std::cmp::Ordering;
+
+use super::Value;
+use crate::Tracker;
+
+impl Value {
+    /// Ember's truthiness: JavaScript's, except that empty lists and safe strings are false.
+    #[inline]
+    pub fn is_truthy(&self, tracker: &Tracker) -> bool {
+        match self {
+            Self::Array(array) => !array.is_empty(tracker),
+            Self::Object(object) => object.get("length", tracker).as_number() != Some(0.0),
+            Self::Safe(html) => !html.is_empty(),
+            _ => self.to_js_boolean(),
+        }
+    }
+
+    /// `Boolean(x)`.
+    #[inline]
+    pub fn to_js_boolean(&self) -> bool {
+        match self {
+            Self::Undefined | Self::Null => false,
+            Self::Bool(flag) => *flag,
+            Self::Number(number) => *number != 0.0 && !number.is_nan(),
+            Self::String(text) => !text.is_empty(),
+            _ => true,
+        }
+    }
+
+    /// Lends the text that `{{x}}` shows: `String(x)`, but nothing for null, undefined or a `(hash)`.
+    #[inline]
+    pub fn with_text<R>(&self, tracker: &Tracker, read: impl FnOnce(&str) -> R) -> R {
+        let mut scratch = Scratch::Unused;
+        read(self.text(&mut scratch, tracker))
+    }
+
+    pub fn to_text(&self, tracker: &Tracker) -> String {
+        self.with_text(tracker, str::to_owned)
+    }
+
+    /// `String(x)`.
+    pub fn to_js_string(&self, tracker: &Tracker) -> String {
+        match self {
+            Self::Undefined | Self::Null => self.type_name().to_owned(),
+            _ => self.to_text(tracker),
+        }
+    }
+
+    fn text<'a>(&'a self, scratch: &'a mut Scratch, tracker: &Tracker) -> &'a str {
+        match self {
+            Self::String(text) | Self::Safe(text) => text,
+            Self::Number(number) => scratch.number(*number),
+            Self::Undefined | Self::Null => "",
+            Self::Bool(true) => "true",
+            Self::Bool(false) => "false",
+            Self::Array(array) => scratch.keep(array.join(tracker)),
+            Self::Object(object) if object.is_bare() => "",
+            Self::Object(_) | Self::Component(_) | Self::Modifier(_) => "[object Object]",
+            Self::Function(_) => "function () { [native code] }",
+            Self::Node(_) => "[object Node]",
+        }
+    }
+
+    /// The order behind `<` and `>`: by UTF-16 units when both are text, else as numbers.
+    pub(crate) fn compare(&self, other: &Value, tracker: &Tracker) -> Option<Ordering> {
+        match (self.as_numeric(), other.as_numeric()) {
+            (None, None) => {
+                let (left, right) = (self.to_text(tracker), other.to_text(tracker));
+                Some(left.encode_utf16().cmp(right.encode_utf16()))
+            }
+            (left, right) => {
+                let left = left.unwrap_or_else(|| self.with_text(tracker, parse_number));
+                left.partial_cmp(&right.unwrap_or_else(|| other.with_text(tracker, parse_number)))
+            }
+        }
+    }
+
+    fn as_numeric(&self) -> Option<f64> {
+        match self {
+            Self::Undefined => Some(f64::NAN),
+            Self::Null => Some(0.0),
+            Self::Bool(flag) => Some(f64::from(u8::from(*flag))),
+            _ => self.as_number(),
+        }
+    }
+}
+
+/// Room for text that a value does not already hold, on the stack where it fits.
+enum Scratch {
+    Unused,
+    Integer(itoa::Buffer),
+    Float(ryu_js::Buffer),
+    Joined(String),
+}
+
+impl Scratch {
+    fn number(&mut self, number: f64) -> &str {
+        let integer = number as i32;
+        *self = if f64::from(integer) == number {
+            Self::Integer(itoa::Buffer::new())
+        } else {
+            Self::Float(ryu_js::Buffer::new())
+        };
+        match self {
+            Self::Integer(buffer) => buffer.format(integer),
+            Self::Float(buffer) => buffer.format(number),
+            Self::Unused | Self::Joined(_) => "",
+        }
+    }
+
+    fn keep(&mut self, text: String) -> &str {
+        *self = Self::Joined(text);
+        match self {
+            Self::Joined(text) => text,
+            _ => "",
+        }
+    }
+}
+
+/// `Number(text)`.
+fn parse_number(text: &str) -> f64 {
+    let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    let radix = match text.as_bytes() {
+        [] => return 0.0,
+        [b'0', b'x' | b'X', _, ..] => 16,
+        [b'0', b'o' | b'O', _, ..] => 8,
+        [b'0', b'b' | b'B', _, ..] => 2,
+        _ => {
+            // Rust also reads "inf", "infinity" and "nan", in any case.
+            let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+            let is_word = unsigned.starts_with(|c: char| c.is_ascii_alphabetic());
+            let number = text
+                .parse()
+                .ok()
+                .filter(|_| !is_word || unsigned == "Infinity");
+            return number.unwrap_or(f64::NAN);
+        }
+    };
+    let digits = text[2..]
+        .chars()
+        .map(|digit| digit.to_digit(radix).map_or(f64::NAN, f64::from));
+    digits.fold(0.0, |number, digit| number * f64::from(radix) + digit)
+}

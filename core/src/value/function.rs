@@ -1,0 +1,121 @@
+//! Functions: what `on` calls, and what a template calls as a helper.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::{Object, Value};
+use crate::counts::{Meter, Unmetered};
+use crate::dom::CallbackId;
+use crate::reactive::{Operator, Reference};
+use crate::{Arguments, Error, Tracker};
+
+pub(crate) type NativeBody = dyn Fn(&[Value], &Tracker) -> Result<Value, Error>;
+
+pub struct Function {
+    body: Body,
+    /// Set while it listens anywhere, because the DOM tells listeners apart by function.
+    pub(crate) callback: Cell<Option<CallbackId>>,
+}
+
+enum Body {
+    Native(Box<NativeBody>),
+    Operator(Operator),
+    /// `(fn callee argument...)`
+    Bound(Box<[Reference]>),
+    /// `(helper callee argument...)`
+    Curried(Box<(Rc<Function>, Arguments)>),
+}
+
+impl Function {
+    fn new(body: Body) -> Rc<Self> {
+        Rc::new(Self {
+            body,
+            callback: Cell::default(),
+        })
+    }
+
+    pub(crate) fn native(body: Box<NativeBody>) -> Rc<Self> {
+        Self::new(Body::Native(body))
+    }
+
+    pub(crate) fn operator(operator: Operator) -> Rc<Self> {
+        Self::new(Body::Operator(operator))
+    }
+
+    pub(crate) fn bound(operands: Box<[Reference]>) -> Rc<Self> {
+        Self::new(Body::Bound(operands))
+    }
+
+    pub(super) fn curried(callee: Rc<Function>, arguments: Arguments) -> Rc<Self> {
+        Self::new(Body::Curried(Box::new((callee, arguments))))
+    }
+
+    pub(super) fn curried_callee(&self) -> Option<&Rc<Function>> {
+        match &self.body {
+            Body::Curried(curried) => Some(&curried.0),
+            _ => None,
+        }
+    }
+
+    pub fn call(&self, values: &[Value], tracker: &Tracker) -> Result<Value, Error> {
+        match &self.body {
+            Body::Native(body) => body(values, tracker),
+            Body::Operator(operator) => {
+                Ok(operator.apply(values.len(), &|at| values[at].clone(), tracker))
+            }
+            Body::Bound(operands) => {
+                let bound = operands
+                    .iter()
+                    .map(|operand| operand.read::<Unmetered>(tracker));
+                let mut bound = bound.chain(values.iter().cloned());
+                let callee = bound.next().unwrap_or_default();
+                match (operands.first(), callee) {
+                    (Some(target), _) if target.is_mutable() => {
+                        target.assign(bound.next().unwrap_or_default(), tracker)?;
+                        Ok(Value::Undefined)
+                    }
+                    (_, Value::Function(callee)) => {
+                        callee.call(&bound.collect::<Values>(), tracker)
+                    }
+                    (_, other) => Err(other.wrong_type("a function as the first argument of `fn`")),
+                }
+            }
+            Body::Curried(_) => Err(Error::WrongType {
+                expected: "a function",
+                found: "a curried helper",
+            }),
+        }
+    }
+
+    pub(crate) fn call_as_helper<M: Meter>(
+        &self,
+        arguments: &Arguments,
+        tracker: &Tracker,
+    ) -> Result<Value, Error> {
+        let positional = arguments.positional();
+        match &self.body {
+            Body::Curried(curried) => curried
+                .0
+                .call_as_helper::<M>(&curried.1.followed_by(arguments), tracker),
+            Body::Operator(operator) => Ok(operator.apply(
+                positional.len(),
+                &|at| positional[at].read::<M>(tracker),
+                tracker,
+            )),
+            Body::Native(_) | Body::Bound(_) => {
+                let mut values: Values = positional
+                    .iter()
+                    .map(|argument| argument.read::<M>(tracker))
+                    .collect();
+                if !arguments.names().is_empty() {
+                    values.push(Object::bare(arguments.read_named::<M>(tracker)).into());
+                }
+                self.call(&values, tracker)
+            }
+        }
+    }
+}
+
+type Values = SmallVec<[Value; 4]>;

@@ -1,0 +1,345 @@
+//! A tracked object: a tag for each key, present or not, and one for its list of keys.
+
+use std::cell::RefCell;
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use super::{Value, array_index};
+use crate::counts::Meter;
+use crate::reactive::{Memo, Tag};
+use crate::{Error, Tracker};
+
+/// Up to this many keys, a scan beats a hash.
+const SCANNED_KEYS: usize = 8;
+
+pub struct Object {
+    table: RefCell<Table>,
+    /// Made by `(hash)`: it has no prototype, and nothing writes it.
+    bare: bool,
+}
+
+#[derive(Default)]
+struct Table {
+    properties: Vec<Property>,
+    rare: Option<Box<Rare>>,
+}
+
+struct Property {
+    key: Rc<str>,
+    content: Content,
+    tag: Option<Tag>,
+}
+
+#[derive(Clone)]
+enum Content {
+    /// Read but never set, and kept for its tag.
+    Absent,
+    Value(Value),
+    Getter(Rc<Getter>),
+}
+
+type GetterBody = dyn Fn(&Object, &Tracker) -> Result<Value, Error>;
+
+struct Getter {
+    body: Box<GetterBody>,
+    memo: Memo,
+}
+
+/// What most objects never need.
+#[derive(Default)]
+struct Rare {
+    /// Positions by key, once there are too many to scan.
+    index: HashTable<u32>,
+    keys_tag: Option<Tag>,
+    /// A tag for each hash of a key and a value that the key has been compared with.
+    comparisons: HashTable<(u64, Tag)>,
+}
+
+impl Object {
+    /// Keys passed as `Rc<str>` are shared, not copied.
+    pub fn new<K: Into<Rc<str>>>(entries: impl IntoIterator<Item = (K, Value)>) -> Rc<Self> {
+        Self::build(
+            &mut entries.into_iter().map(|(key, value)| (key.into(), value)),
+            false,
+        )
+    }
+
+    pub fn empty() -> Rc<Self> {
+        Self::build(&mut std::iter::empty(), false)
+    }
+
+    pub(crate) fn bare(entries: Vec<(Rc<str>, Value)>) -> Rc<Self> {
+        Self::build(&mut entries.into_iter(), true)
+    }
+
+    fn build(entries: &mut dyn Iterator<Item = (Rc<str>, Value)>, bare: bool) -> Rc<Self> {
+        let mut table = Table::default();
+        table.properties.reserve_exact(entries.size_hint().0);
+        for (key, value) in entries {
+            match table.position(&key) {
+                Some(position) => table.properties[position].content = Content::Value(value),
+                None => drop(table.push(key, Content::Value(value), None)),
+            }
+        }
+        let table = RefCell::new(table);
+        Rc::new(Self { table, bare })
+    }
+
+    pub(crate) fn is_bare(&self) -> bool {
+        self.bare
+    }
+
+    #[inline]
+    fn content(&self, key: &str, tracker: &Tracker) -> Content {
+        let mut table = self.table.borrow_mut();
+        let tracked = !self.bare && tracker.is_tracking();
+        let position = match table.position(key) {
+            Some(position) => position,
+            None if tracked => table.push(key.into(), Content::Absent, None),
+            None => return Content::Absent,
+        };
+        let property = &mut table.properties[position];
+        if tracked {
+            tracker.consume_lazy(&mut property.tag);
+        }
+        property.content.clone()
+    }
+
+    /// The value, or `undefined`. A getter that fails gives `undefined` and fails the pass.
+    pub fn get(&self, key: &str, tracker: &Tracker) -> Value {
+        match self.content(key, tracker) {
+            Content::Value(value) => value,
+            Content::Absent => Value::Undefined,
+            Content::Getter(getter) => self.run(&getter, tracker),
+        }
+    }
+
+    pub(super) fn get_cached<M: Meter>(&self, key: &str, tracker: &Tracker) -> Value {
+        match self.content(key, tracker) {
+            Content::Value(value) => value,
+            Content::Absent => Value::Undefined,
+            Content::Getter(getter) => getter
+                .memo
+                .read::<M>(tracker, || self.run(&getter, tracker)),
+        }
+    }
+
+    fn run(&self, getter: &Getter, tracker: &Tracker) -> Value {
+        tracker.or_fail((getter.body)(self, tracker))
+    }
+
+    /// Setting the value that is already there dirties nothing.
+    pub fn set(&self, key: &str, value: Value, tracker: &Tracker) {
+        let mut table = self.table.borrow_mut();
+        let position = table.position(key);
+        let Table { properties, rare } = &mut *table;
+        match position.map(|position| &mut properties[position]) {
+            Some(Property {
+                content: Content::Value(old),
+                tag,
+                ..
+            }) => {
+                if old.is_same(&value) {
+                    return;
+                }
+                if let Some(rare) = rare {
+                    rare.dirty_comparisons(key, [old, &value], tracker);
+                }
+                *old = value;
+                if let Some(tag) = tag {
+                    tag.dirty(tracker);
+                }
+            }
+            None
+            | Some(Property {
+                content: Content::Absent,
+                ..
+            }) if matches!(value, Value::Undefined) => {}
+            _ => table.define(key, Content::Value(value), tracker),
+        }
+    }
+
+    /// Defines a computed property. Its readers depend on whatever it reads.
+    pub fn define_getter(
+        &self,
+        key: &str,
+        tracker: &Tracker,
+        body: impl Fn(&Object, &Tracker) -> Result<Value, Error> + 'static,
+    ) {
+        let getter = Getter {
+            body: Box::new(body),
+            memo: Memo::default(),
+        };
+        self.table
+            .borrow_mut()
+            .define(key, Content::Getter(Rc::new(getter)), tracker);
+    }
+
+    /// In JavaScript's order: indexes, then the rest as they were added.
+    pub fn keys(&self, tracker: &Tracker) -> Vec<Rc<str>> {
+        let mut table = self.table.borrow_mut();
+        if !self.bare && tracker.is_tracking() {
+            tracker.consume_lazy(&mut table.rare.get_or_insert_default().keys_tag);
+        }
+        let properties = &table.properties;
+        let present = || {
+            (0..properties.len()).filter(|&at| !matches!(properties[at].content, Content::Absent))
+        };
+        let index = |at: usize| array_index(&properties[at].key);
+        let mut indexes: Vec<u64> = present()
+            .filter_map(|at| Some((index(at)? as u64) << 32 | at as u64))
+            .collect();
+        indexes.sort_unstable();
+        let indexes = indexes.into_iter().map(|entry| entry as u32 as usize);
+        let positions = indexes.chain(present().filter(|&at| index(at).is_none()));
+        positions.map(|at| properties[at].key.clone()).collect()
+    }
+
+    pub fn entries(&self, tracker: &Tracker) -> Vec<(Rc<str>, Value)> {
+        let keys = self.keys(tracker).into_iter();
+        keys.map(|key| (key.clone(), self.get(&key, tracker)))
+            .collect()
+    }
+
+    /// A bare object's entry, by the order in which they were given.
+    pub(crate) fn entry_at(&self, position: usize) -> Option<(Value, Value)> {
+        match self.table.borrow().properties.get(position)? {
+            Property {
+                key,
+                content: Content::Value(value),
+                ..
+            } => Some((key.clone().into(), value.clone())),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn entry_count(&self) -> usize {
+        self.table.borrow().properties.len()
+    }
+
+    /// Whether a stored property is `===` the other. The reader then depends on writes from
+    /// or to that value alone, so a new selection wakes two rows and not all.
+    pub(super) fn watch_equality(
+        &self,
+        key: &str,
+        other: &Value,
+        tracker: &Tracker,
+    ) -> Option<bool> {
+        let mut table = self.table.borrow_mut();
+        let Content::Value(value) = &table.properties[table.position(key)?].content else {
+            return None;
+        };
+        let equal = value.strictly_equals(other);
+        if !self.bare {
+            let rare = table.rare.get_or_insert_default();
+            tracker.consume(rare.comparison_tag(comparison_hash(key, other)));
+        }
+        Some(equal)
+    }
+}
+
+impl Table {
+    #[inline]
+    fn position(&self, key: &str) -> Option<usize> {
+        match &self.rare {
+            Some(rare) if self.properties.len() > SCANNED_KEYS => {
+                let matches = |&at: &u32| *self.properties[at as usize].key == *key;
+                rare.index
+                    .find(key_hash(key), matches)
+                    .map(|&at| at as usize)
+            }
+            // From the end, because a key that was read before it was set stands twice.
+            _ => self
+                .properties
+                .iter()
+                .rposition(|property| *property.key == *key),
+        }
+    }
+
+    fn push(&mut self, key: Rc<str>, content: Content, tag: Option<Tag>) -> usize {
+        self.properties.push(Property { key, content, tag });
+        let (properties, count) = (&self.properties, self.properties.len());
+        if count > SCANNED_KEYS {
+            let index = &mut self.rare.get_or_insert_default().index;
+            let key_at = |&at: &u32| &*properties[at as usize].key;
+            let first_new = if index.is_empty() { 0 } else { count - 1 };
+            for at in first_new as u32..count as u32 {
+                let key = key_at(&at);
+                index
+                    .entry(
+                        key_hash(key),
+                        |at| key_at(at) == key,
+                        |at| key_hash(key_at(at)),
+                    )
+                    .insert(at);
+            }
+        }
+        count - 1
+    }
+
+    /// Adds a key, or changes what kind of property it is.
+    #[cold]
+    fn define(&mut self, key: &str, content: Content, tracker: &Tracker) {
+        let mut tag = None;
+        if let Some(position) = self.position(key) {
+            let property = &mut self.properties[position];
+            if let Some(tag) = &property.tag {
+                tag.dirty(tracker);
+            }
+            if let (Content::Value(_), Some(rare)) = (&property.content, &self.rare) {
+                rare.comparisons
+                    .iter()
+                    .for_each(|(_, tag)| tag.dirty(tracker));
+            }
+            if !matches!(property.content, Content::Absent) {
+                property.content = content;
+                return;
+            }
+            tag = property.tag.take();
+        }
+        self.push(key.into(), content, tag);
+        if let Some(tag) = self.rare.as_ref().and_then(|rare| rare.keys_tag.as_ref()) {
+            tag.dirty(tracker);
+        }
+    }
+}
+
+impl Rare {
+    /// Two comparisons with one hash share a tag, which costs only a needless run.
+    fn comparison_tag(&mut self, hash: u64) -> &Tag {
+        let comparisons = &mut self.comparisons;
+        if comparisons.len() == comparisons.capacity() {
+            comparisons.retain(|(_, tag)| tag.is_shared());
+            // Room for as many again, so that pruning stays linear.
+            comparisons.reserve(comparisons.len(), |entry| entry.0);
+        }
+        let entry = comparisons.entry(hash, |entry| entry.0 == hash, |entry| entry.0);
+        &entry
+            .or_insert_with(|| (hash, Tag::dirtyable()))
+            .into_mut()
+            .1
+    }
+
+    #[inline]
+    fn dirty_comparisons(&self, key: &str, values: [&Value; 2], tracker: &Tracker) {
+        if self.comparisons.is_empty() {
+            return;
+        }
+        for hash in values.map(|value| comparison_hash(key, value)) {
+            if let Some((_, tag)) = self.comparisons.find(hash, |entry| entry.0 == hash) {
+                tag.dirty(tracker);
+            }
+        }
+    }
+}
+
+fn key_hash(key: &str) -> u64 {
+    FxBuildHasher.hash_one(key.as_bytes())
+}
+
+fn comparison_hash(key: &str, value: &Value) -> u64 {
+    key_hash(key) ^ value.key_hash()
+}
