@@ -118,7 +118,8 @@ pub enum EditOp {
     SetAttributeNs,
     /// node, name
     RemoveAttribute,
-    /// node, name, property value. Skipped if the property is `===` that value already.
+    /// node, name, property value. Skipped only for a `value` that an `input` has already:
+    /// a property that is given its default, as in `title = ""`, still gains its attribute.
     SetProperty,
     /// first, last. Moves these siblings and all between them to the cursor.
     MoveRange,

@@ -5,6 +5,7 @@ use super::form::normalize_newlines;
 use super::parse::parse_fragment;
 use super::tree::{Key, Kind, Tree};
 use crate::properties::{self, Outcome, Reflection};
+use crate::value::parse_number;
 
 /// A `PropertyValue` with its text looked up.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,8 +48,7 @@ impl Primitive {
     fn number(&self) -> f64 {
         match self {
             Self::Bool(value) => f64::from(*value),
-            _ if self.text_or_empty().trim().is_empty() => 0.0,
-            _ => self.text().trim().parse().unwrap_or(f64::NAN),
+            _ => parse_number(self.text_or_empty()),
         }
     }
 }
@@ -58,6 +58,7 @@ pub(super) fn set_property(tree: &mut Tree, key: Key, name: &str, value: &Primit
         return;
     };
     match (&*element.name.local, name) {
+        ("input", "value") if element.input_value() == value.text_or_empty() => {}
         ("input", "value") => element.set_input_value(value.text_or_empty()),
         ("input", "checked") => element.dirty_checked = Some(value.is_truthy()),
         ("textarea", "value") => {
@@ -123,6 +124,8 @@ fn reflect(element: &mut Element, reflection: Reflection, value: &Primitive) {
         Reflection::Hidden if value.text().eq_ignore_ascii_case("until-found") => {
             write("hidden", Some("until-found"));
         }
+        // An object is turned into text first.
+        Reflection::Hidden if value.text().is_empty() => write("hidden", None),
         Reflection::Hidden => write("hidden", value.is_truthy().then_some("")),
         Reflection::ContentEditable => match value.text().to_ascii_lowercase().as_str() {
             word @ ("true" | "false" | "plaintext-only") => write("contenteditable", Some(word)),

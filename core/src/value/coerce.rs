@@ -77,7 +77,7 @@ impl Value {
         }
     }
 
-    fn as_numeric(&self) -> Option<f64> {
+    pub(crate) fn as_numeric(&self) -> Option<f64> {
         match self {
             Self::Undefined => Some(f64::NAN),
             Self::Null => Some(0.0),
@@ -120,7 +120,7 @@ impl Scratch {
 }
 
 /// `Number(text)`.
-fn parse_number(text: &str) -> f64 {
+pub(crate) fn parse_number(text: &str) -> f64 {
     let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     let radix = match text.as_bytes() {
         [] => return 0.0,

@@ -11,6 +11,8 @@ use std::hash::BuildHasher;
 use std::rc::Rc;
 
 pub use array::Array;
+#[cfg(feature = "native")]
+pub(crate) use coerce::parse_number;
 pub use definition::Definition;
 pub(crate) use definition::curry;
 pub use function::Function;

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Frame, Script};
+use crate::wire;
 use data::{JsonData, JsonState};
 use op::JsonOp;
 
@@ -59,8 +60,31 @@ struct File {
     #[serde(default)]
     steps: Vec<Vec<JsonOp>>,
     expect: Option<Expectation>,
-    #[allow(dead_code)]
-    wire: Option<serde::de::IgnoredAny>,
+    wire: Option<Wire>,
+}
+
+/// What Ember's compiler made of the sources. It is checked, but the sources are what is played.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Wire {
+    template: serde_json::Value,
+    #[serde(default)]
+    components: IndexMap<String, serde_json::Value>,
+}
+
+impl Wire {
+    fn check(&self) -> Result<(), ReadError> {
+        let check = |place: String, block| match wire::Template::from_value(block) {
+            Ok(_) => Ok(()),
+            Err(error) => Err(ReadError::Invalid {
+                place,
+                problem: error.to_string(),
+            }),
+        };
+        check("wire.template".into(), &self.template)?;
+        let mut components = self.components.iter();
+        components.try_for_each(|(name, block)| check(format!("wire.components.{name}"), block))
+    }
 }
 
 impl Scenario {
@@ -75,6 +99,7 @@ impl Scenario {
         json.disable_recursion_limit();
         let file: File = serde_path_to_error::deserialize(&mut json).map_err(with_place)?;
         json.end()?;
+        file.wire.as_ref().map_or(Ok(()), Wire::check)?;
 
         let ops = |step: Vec<JsonOp>| step.into_iter().map(|op| op.0).collect();
         Ok(Self {
