@@ -7,3 +7,5 @@ pub mod apps;
 #[cfg(feature = "catalogue")]
 pub mod catalogue;
 pub mod random;
+#[cfg(feature = "catalogue")]
+pub mod templates;
