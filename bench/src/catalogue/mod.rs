@@ -10,7 +10,7 @@ mod shape;
 mod table;
 
 pub use rere::{RereRow, RereRun};
-pub use scenario::{ScenarioPhase, ScenarioRow};
+pub use scenario::{ScenarioError, ScenarioPhase, ScenarioRow};
 pub use select::{SelectError, select};
 pub use shape::ShapeRow;
 pub use table::{Action, Check, Click, Expect, LoadRow, MemoryRow, TableRow};

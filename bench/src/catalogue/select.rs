@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use glob::Pattern;
 
-use super::{Kind, ShapeRow, Workload, all, scenario};
+use super::{Kind, ScenarioError, ShapeRow, Workload, all, scenario};
 
 #[derive(Debug, thiserror::Error)]
 pub enum SelectError {
@@ -31,6 +31,11 @@ pub enum SelectError {
     },
     #[error("{} and {} would give rows of the same name: rename one", .first.display(), .second.display())]
     SameStem { first: PathBuf, second: PathBuf },
+    #[error("{}: {error}", .path.display())]
+    Scenario {
+        path: PathBuf,
+        error: Box<ScenarioError>,
+    },
 }
 
 /// The rows that these ids, globs and scenario files name, in the order given and each once.
@@ -55,14 +60,19 @@ pub fn select(patterns: &[impl AsRef<str>]) -> Result<Vec<Workload>, SelectError
 
 fn rows_named(pattern: &str) -> Result<Vec<Workload>, SelectError> {
     let path = Path::new(pattern);
+    let refuse = |error| SelectError::Scenario {
+        path: path.into(),
+        error: Box::new(error),
+    };
+    let from_file = || scenario::rows(path).map_err(refuse);
     if path
         .extension()
         .is_some_and(|end| end.eq_ignore_ascii_case("json"))
     {
-        return scenario::rows(path);
+        return from_file();
     }
     match built_in(pattern) {
-        Err(_) if path.is_file() => scenario::rows(path),
+        Err(_) if path.is_file() => from_file(),
         rows => rows,
     }
 }

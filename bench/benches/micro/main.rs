@@ -1,0 +1,185 @@
+//! `cargo bench`: every variant against `base`, by criterion, dhat, iai-callgrind and mirrored blocks.
+
+mod counting;
+mod flags;
+mod gate;
+mod instructions;
+mod table;
+mod timing;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, ensure};
+use clap::Parser;
+use planlab_bench::native::cases::{self, Case};
+use planlab_core::Variant;
+use planlab_reports::{Environment, Metric, Recorder, Row, Run, Settings, Target, Verdict};
+
+use flags::Flags;
+
+/// iai-callgrind's runner insists that its entry point is in the benchmark's root file.
+mod callgrind_harness {
+    use crate::instructions::trials;
+
+    iai_callgrind::main!(library_benchmark_groups = trials);
+
+    pub fn run() {
+        main();
+    }
+}
+
+/// The exit statuses of `planlab`.
+#[derive(Clone, Copy)]
+enum Status {
+    Done,
+    Worse,
+    BadInput,
+    Failed,
+}
+
+fn main() -> ExitCode {
+    if instructions::is_harness() {
+        callgrind_harness::run();
+        return ExitCode::SUCCESS;
+    }
+    let flags = Flags::parse();
+    let (error, status) = match Bench::prepare(flags).map(Bench::run) {
+        Ok(Ok(status)) => return ExitCode::from(status as u8),
+        Ok(Err(error)) => (error, Status::Failed),
+        Err(error) => (error, Status::BadInput),
+    };
+    eprintln!("error: {error:#}");
+    ExitCode::from(status as u8)
+}
+
+struct Bench {
+    flags: Flags,
+    cases: Vec<Case>,
+    saved: Option<Run>,
+}
+
+impl Bench {
+    /// Reads all input before anything is measured, or moved into `previous/`.
+    fn prepare(flags: Flags) -> anyhow::Result<Self> {
+        // Cargo starts a benchmark in its package, but paths are typed at the workspace's root.
+        std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))?;
+        let cases = match &flags.filters[..] {
+            [] if flags.list => cases::all(),
+            filters => cases::select(filters)?,
+        };
+        ensure!(
+            !cases.is_empty(),
+            "those rows exist only in a browser: `planlab compare` runs them"
+        );
+        let saved = flags
+            .against
+            .as_deref()
+            .map(|path| gate::load(path, &cases))
+            .transpose()?;
+        Ok(Self {
+            flags,
+            cases,
+            saved,
+        })
+    }
+
+    fn run(self) -> anyhow::Result<Status> {
+        let Self {
+            flags,
+            cases,
+            saved,
+        } = self;
+        if flags.list {
+            cases.iter().for_each(|case| println!("{}", case.id));
+        }
+        // `cargo test --all-targets` starts benchmarks too, without `--bench`.
+        if flags.list || !flags.bench {
+            return Ok(Status::Done);
+        }
+        let valgrind = instructions::valgrind_version();
+        if valgrind.is_none() {
+            println!("Skipped instructions: valgrind is not on PATH. Install it to count them.");
+        }
+        let run = describe(&flags, &cases, valgrind);
+        let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
+        let target = scratch
+            .parent()
+            .context("cargo's target directory has no name")?;
+        let out = flags
+            .out
+            .clone()
+            .unwrap_or_else(|| target.join("planlab/micro"));
+        let mut recorder = Recorder::start(out, run)?;
+
+        let mut has_failures = !counting::record(&cases, &mut recorder)?;
+        if !flags.counts_only {
+            timing::record(&cases, &mut recorder, &target.join("criterion"))?;
+        }
+        let directory = recorder.directory().to_owned();
+        let report = recorder.finish()?;
+        has_failures |= report.count(Verdict::Failed) > 0;
+        println!(
+            "\nThe report is in {}\n\n{}",
+            directory.display(),
+            table::render(&report)
+        );
+
+        let is_worse = match &saved {
+            Some(saved) => gate::against(saved, &report, flags.fail_above)?,
+            None => gate::is_worse(&report, flags.fail_above),
+        };
+        Ok(match (has_failures, is_worse) {
+            (true, _) => Status::Failed,
+            (_, true) => Status::Worse,
+            _ => Status::Done,
+        })
+    }
+}
+
+/// A run with a row for each tool that measures each case.
+fn describe(flags: &Flags, cases: &[Case], valgrind: Option<String>) -> Run {
+    let mut rows = Vec::new();
+    for case in cases {
+        let size = case.job.size().map(|size| size as u64);
+        let mut add = |metrics: &[Metric]| {
+            rows.push(Row {
+                size,
+                ..Row::new(&case.id, metrics)
+            })
+        };
+        if case.job.has_time() && !flags.counts_only {
+            add(&[Metric::Time]);
+        }
+        if case.job.has_time() && valgrind.is_some() && !case.is_large() {
+            add(&[Metric::Instructions]);
+        }
+        match case.job.has_heap() {
+            true => add(&[Metric::Allocations, Metric::Heap]),
+            false => add(&[Metric::Allocations]),
+        }
+    }
+
+    let mut environment = Environment::detect();
+    environment
+        .tools
+        .extend(valgrind.map(|version| ("valgrind".into(), version)));
+    if cfg!(debug_assertions) {
+        environment.tools.insert("profile".into(), "debug".into());
+    }
+    let arguments = std::env::args().skip(1).filter(|word| word != "--bench");
+    let mut command: Vec<String> = ["cargo", "bench", "--"].map(String::from).into();
+    command.extend(arguments);
+    command.pop_if(|word| word == "--");
+    let settings = Settings {
+        command,
+        budget: flags.budget.unwrap_or(timing::ROW_SECONDS),
+        total_budget: flags.budget.is_none().then_some(timing::TOTAL_SECONDS),
+        ..Settings::default()
+    };
+    let targets = Variant::ALL
+        .iter()
+        .map(|variant| Target::new(variant.name()))
+        .collect();
+    Run::new(environment, settings, targets, rows)
+}

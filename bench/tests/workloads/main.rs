@@ -1,0 +1,5 @@
+//! The catalogue's data, the apps under every variant, and the native executor.
+
+mod apps;
+mod catalogue;
+mod executor;
