@@ -97,6 +97,9 @@ impl<'a> Compiler<'a> {
             Some(("input", "value", name)) => Setter::InputValue(name),
             Some(("textarea", "value", name)) => Setter::TextareaValue(name),
             Some(("option", "selected", name)) => Setter::OptionSelected(name),
+            Some((_, handler, _)) if handler.starts_with("on") => {
+                Setter::Handler(self.name(&handler[2..]))
+            }
             Some((_, _, name)) => Setter::Property(name),
         };
         AttributeRule {

@@ -24,6 +24,20 @@ pub(crate) enum Context {
 impl Context {
     pub const COUNT: usize = 4;
 
+    /// The context inside the element that this HTML starts with.
+    pub fn inside_first_tag(html: &str) -> Self {
+        let tag = html
+            .bytes()
+            .skip(1)
+            .take_while(|byte| !b" \t\n\r/>".contains(byte));
+        let is = |name: &str| html.starts_with('<') && tag.clone().eq(name.bytes());
+        match (is("svg"), is("math")) {
+            (true, _) => Self::Svg,
+            (_, true) => Self::MathMl,
+            _ => Self::Html,
+        }
+    }
+
     /// The namespace of this tag here, and the context of its children.
     #[inline]
     pub fn open(self, tag: Name) -> (Namespace, Context) {

@@ -3,13 +3,15 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::NodeId;
+use super::{Context, NodeId};
 
 pub(super) type Dropped = Rc<RefCell<Vec<NodeId>>>;
 
 pub struct HostNode {
     pub(crate) id: NodeId,
     pub(crate) is_fragment: bool,
+    /// For what `in-element` renders into it.
+    pub(crate) context: Context,
     pub(super) dropped: Dropped,
 }
 

@@ -8,7 +8,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::host_node::Dropped;
 use super::{
-    CallbackId, EditBuffer, EditOp, HostNode, ListenerOptions, Name, Namespace, NodeId, Text,
+    CallbackId, Context, EditBuffer, EditOp, HostNode, ListenerOptions, Name, Namespace, NodeId,
+    Text,
 };
 use crate::Program;
 
@@ -82,6 +83,7 @@ impl Writer {
         Rc::new(HostNode {
             id,
             is_fragment,
+            context: Context::inside_first_tag(html),
             dropped,
         })
     }

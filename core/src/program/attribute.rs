@@ -17,6 +17,8 @@ pub(crate) struct AttributeRule {
 pub(crate) enum Setter {
     Attribute,
     Property(Name),
+    /// `onclick` and the like, with the name of the event.
+    Handler(Name),
     InputValue(Name),
     TextareaValue(Name),
     OptionSelected(Name),

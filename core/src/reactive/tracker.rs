@@ -58,7 +58,7 @@ impl Tracker {
     }
 
     #[inline]
-    pub(super) fn advance(&self) -> Revision {
+    pub(crate) fn advance(&self) -> Revision {
         self.revision.set(self.revision() + 1);
         self.revision()
     }

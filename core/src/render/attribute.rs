@@ -1,6 +1,6 @@
 //! Writing a dynamic attribute, as an attribute or as a property, with URLs sanitised.
 
-use super::{Environment, Leaf, Outcome};
+use super::{BlockId, Environment, Leaf, Outcome};
 use crate::counts::Meter;
 use crate::dom::{EditOp, Name, Namespace, NodeId, PropertyValue, Text, Writer};
 use crate::program::{Sanitizer, Setter};
@@ -27,15 +27,23 @@ pub(crate) struct AttributeTarget {
 }
 
 impl UpdateDynamicAttribute {
-    /// Writes the first value, and gives a leaf unless it is constant. `node` is
-    /// asked for the element's id, with whether the id will be needed again.
+    /// Writes the first value, and gives a leaf unless it is constant. `node` is asked for the
+    /// element's id, with whether the id will be needed again. `owner` is the element's block.
     pub fn render<M: Meter>(
         source: Source,
         rule: u32,
         namespace: Namespace,
+        owner: BlockId,
         env: &mut Environment,
         node: impl FnOnce(&mut Environment, bool) -> NodeId,
     ) -> Option<Self> {
+        if let Setter::Handler(event) = env.program.attribute_rules[rule as usize].setter
+            && namespace != Namespace::Svg
+        {
+            let node = node(env, true);
+            env.listen_lazily(node, event, source, owner);
+            return None;
+        }
         let value = env.read::<M>(&source);
         let is_live = !source.is_constant();
         let rule = if namespace == Namespace::Svg {
@@ -136,6 +144,7 @@ impl AttributeTarget {
                     dom.set_attribute(node, rule.name, namespace, Text::Inline(text))
                 });
             }
+            Setter::Handler(_) => {}
             Setter::Property(_) if is_first && value.is_nullish() => {}
             Setter::Property(name) => {
                 let last = self.last.get_or_insert_default();
@@ -170,7 +179,8 @@ impl AttributeTarget {
 
 fn is_omitted(value: &Value) -> bool {
     match value {
-        Value::Undefined | Value::Null | Value::Bool(false) | Value::Function(_) => true,
+        Value::Undefined | Value::Null | Value::Bool(false) => true,
+        Value::Function(function) => function.curried_callee().is_none(),
         Value::Object(object) => object.is_bare(),
         _ => false,
     }

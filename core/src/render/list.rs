@@ -136,6 +136,7 @@ impl List {
     pub fn key_of(&self, value: &Value, index: &Value, watch: bool, tracker: &Tracker) -> Key {
         let value = match &self.keying {
             Keying::Identity => value.clone(),
+            Keying::Path(_) if value.is_nullish() => value.clone(),
             Keying::Position | Keying::PropertyName => index.clone(),
             Keying::Path(path) => {
                 let frame = watch.then(|| tracker.open());

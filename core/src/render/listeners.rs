@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use super::{BlockId, Environment};
 use crate::arena::{Arena, Id};
 use crate::counts::Unmetered;
-use crate::dom::CallbackId;
+use crate::dom::{CallbackId, EditOp, ListenerOptions, Name, NodeId};
 use crate::reactive::Source;
 use crate::value::Function;
 use crate::{Program, Tracker, Value};
@@ -16,7 +17,7 @@ pub(crate) enum Callback {
         function: Rc<Function>,
         listeners: u32,
     },
-    /// `fused`'s: an `(fn ...)` that is not made until its event comes. Its block owns it.
+    /// A function that is not looked up until its event comes. Its block owns it.
     Lazy {
         source: Source,
         next: Option<CallbackKey>,
@@ -59,7 +60,7 @@ impl Callbacks {
     }
 
     #[inline]
-    pub fn insert_lazy(&mut self, source: Source, chain: &mut Option<CallbackKey>) -> CallbackId {
+    fn insert_lazy(&mut self, source: Source, chain: &mut Option<CallbackKey>) -> CallbackId {
         let key = self.0.insert(Callback::Lazy {
             source,
             next: *chain,
@@ -84,6 +85,23 @@ impl Callbacks {
 
     pub fn len(&self) -> usize {
         self.0.len()
+    }
+}
+
+impl Environment {
+    /// Listens for as long as the block lives, with whatever function the source then gives.
+    #[inline]
+    pub fn listen_lazily(&mut self, node: NodeId, event: Name, source: Source, owner: BlockId) {
+        let callback = self
+            .callbacks
+            .insert_lazy(source, &mut self.tree[owner].listeners);
+        self.dom.listener(
+            EditOp::Listen,
+            node,
+            event,
+            callback,
+            ListenerOptions::default(),
+        );
     }
 }
 

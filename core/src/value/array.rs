@@ -137,8 +137,10 @@ impl Array {
                 tail
             },
         });
-        if let Some(tag) = &*self.tag.borrow() {
-            tag.dirty(tracker);
+        match &*self.tag.borrow() {
+            Some(tag) => tag.dirty(tracker),
+            // A full walk prints an array outside any frame, so it may be shown and have no tag.
+            None => _ = tracker.advance(),
         }
     }
 

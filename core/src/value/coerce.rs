@@ -58,6 +58,7 @@ impl Value {
             Self::Array(array) => scratch.keep(array.join(tracker)),
             Self::Object(object) if object.is_bare() => "",
             Self::Object(_) | Self::Component(_) | Self::Modifier(_) => "[object Object]",
+            Self::Function(function) if function.curried_callee().is_some() => "[object Object]",
             Self::Function(_) => "function () { [native code] }",
             Self::Node(_) => "[object Node]",
         }

@@ -52,7 +52,8 @@ impl Function {
         Self::new(Body::Curried(Box::new((callee, arguments))))
     }
 
-    pub(super) fn curried_callee(&self) -> Option<&Rc<Function>> {
+    /// A curried helper is an object to JavaScript, not a function.
+    pub(crate) fn curried_callee(&self) -> Option<&Rc<Function>> {
         match &self.body {
             Body::Curried(curried) => Some(&curried.0),
             _ => None,

@@ -2,7 +2,7 @@
 
 use super::{Machine, pop};
 use crate::Value;
-use crate::dom::{Context, EditOp, Name, NodeId, Text};
+use crate::dom::{EditOp, Name, NodeId, Text};
 use crate::program::Address;
 use crate::reactive::Source;
 use crate::render::{DynamicTextContent, Role};
@@ -73,7 +73,7 @@ impl<U: Updater> Machine<U> {
                 .push(EditOp::AppendTo, [destination.id.0]),
             _ => edits.push(EditOp::AppendTo, [destination.id.0]),
         };
-        self.push_container(NodeId::NONE, Context::Html);
+        self.push_container(NodeId::NONE, destination.context);
         self.open_child(Role::Remote);
     }
 

@@ -110,6 +110,7 @@ impl<U: Updater> Machine<U> {
                 source,
                 rule,
                 element.namespace,
+                owner,
                 env,
                 |env, is_live| {
                     if is_live {

@@ -1,7 +1,7 @@
 //! `fused`'s instructions: clone a skeleton, then fill each of its holes.
 
 use super::{Machine, pop, top};
-use crate::dom::{Context, EditOp, ListenerOptions, Name, Namespace, NodeId, Text};
+use crate::dom::{Context, EditOp, Name, Namespace, NodeId, Text};
 use crate::program::{AppendRoutine, NONE, Op, Part};
 use crate::reactive::{Scope, Source};
 use crate::render::{BlockId, Bound, Closure, Filter, Role, TextHole, UpdateDynamicAttribute};
@@ -50,12 +50,14 @@ impl<U: Updater> Machine<U> {
                 }
             }
             Op::AttributeHole => {
+                let owner = self.current_block();
                 let (node, source) = (self.bound(operand(0)), self.source(operand(1)));
                 self.record(|env| {
                     UpdateDynamicAttribute::render::<U::Meter>(
                         source,
                         operand(2),
                         node.namespace,
+                        owner,
                         env,
                         |_, _| node.id,
                     )
@@ -63,15 +65,8 @@ impl<U: Updater> Machine<U> {
             }
             Op::ListenerHole => {
                 let (node, source) = (self.bound(operand(0)), self.source(operand(1)));
-                let owner = &mut self.env.tree[top(&self.blocks).id];
-                let callback = self.env.callbacks.insert_lazy(source, &mut owner.listeners);
-                self.env.dom.listener(
-                    EditOp::Listen,
-                    node.id,
-                    Name(operand(2)),
-                    callback,
-                    ListenerOptions::default(),
-                );
+                self.env
+                    .listen_lazily(node.id, Name(operand(2)), source, self.current_block());
             }
             Op::ConditionHole => {
                 let source = self.source(operand(1));

@@ -18,7 +18,11 @@ fn table(variant: Variant, count: usize) -> (Page, Rc<Object>, Rc<Array>) {
 
 fn relabel(variant: Variant, count: usize) -> Counts {
     let (mut page, _, rows) = table(variant, count);
-    page.update(|tracker| rows.get(count / 2, tracker).set("label", "new".into(), tracker).unwrap())
+    page.update(|tracker| {
+        rows.get(count / 2, tracker)
+            .set("label", "new".into(), tracker)
+            .unwrap()
+    })
 }
 
 #[test]
@@ -28,16 +32,31 @@ fn a_full_walk_visits_every_record_and_plan_steps_over_its_holes() {
     assert_eq!((base.visited, base.holes, base.edits), (3 + 100 * 9, 0, 1));
     // Also a call for the row's body and for each text. Holes: 11 a text, and one `FlushElement`.
     let plan = relabel(Variant::Plan, 100);
-    assert_eq!((plan.visited, plan.holes, plan.edits), (3 + 100 * 12, 100 * 23, 1));
+    assert_eq!(
+        (plan.visited, plan.holes, plan.edits),
+        (3 + 100 * 12, 100 * 23, 1)
+    );
 }
 
 #[test]
 fn sub_plans_alone_remove_the_holes_of_untaken_clauses() {
     let rows = rows(100);
     let state = object([("rows", rows.clone().into())]);
-    let mut page = Page::with(Variant::Plan, program(TABLE, &[], Lowering::ClausePlans), &Registry::new(), &state);
-    let counts = page.update(|tracker| rows.get(50, tracker).set("label", "new".into(), tracker).unwrap());
-    assert_eq!((counts.visited, counts.holes, counts.edits), (3 + 100 * 12, 100, 1));
+    let mut page = Page::with(
+        Variant::Plan,
+        program(TABLE, &[], Lowering::ClausePlans),
+        &Registry::new(),
+        &state,
+    );
+    let counts = page.update(|tracker| {
+        rows.get(50, tracker)
+            .set("label", "new".into(), tracker)
+            .unwrap()
+    });
+    assert_eq!(
+        (counts.visited, counts.holes, counts.edits),
+        (3 + 100 * 12, 100, 1)
+    );
 }
 
 #[test]
@@ -45,7 +64,15 @@ fn a_routed_write_costs_the_same_however_long_the_list() {
     for variant in ROUTED {
         assert_eq!(relabel(variant, 10), relabel(variant, 2000), "{variant}");
     }
-    assert_eq!(relabel(Variant::Fused, 10), Counts { visited: 4, holes: 0, tags_validated: 4, edits: 1 });
+    assert_eq!(
+        relabel(Variant::Fused, 10),
+        Counts {
+            visited: 4,
+            holes: 0,
+            tags_validated: 4,
+            edits: 1
+        }
+    );
 }
 
 #[test]
@@ -74,15 +101,32 @@ fn a_new_selection_wakes_two_rows() {
 #[test]
 fn a_selection_passed_to_a_component_wakes_two_rows() {
     let components = [("Row", r#"<p class={{if @selected "danger"}}></p>"#)];
-    let template = "{{#each this.rows as |row|}}<Row @selected={{eq row.id this.selected}} />{{/each}}";
+    let template =
+        "{{#each this.rows as |row|}}<Row @selected={{eq row.id this.selected}} />{{/each}}";
     let state = object([("rows", rows(500).into()), ("selected", 0u32.into())]);
-    let mut page = Page::with(Variant::Fused, program(template, &components, Variant::Fused), &Registry::new(), &state);
-    assert_eq!(page.update(|tracker| state.set("selected", 7u32.into(), tracker)).edits, 2);
+    let mut page = Page::with(
+        Variant::Fused,
+        program(template, &components, Variant::Fused),
+        &Registry::new(),
+        &state,
+    );
+    assert_eq!(
+        page.update(|tracker| state.set("selected", 7u32.into(), tracker))
+            .edits,
+        2
+    );
 }
 
 #[test]
 fn a_cloned_row_takes_one_edit_a_hole() {
-    let edits = |count| table(Variant::Fused, count).0.engine.counts().unwrap().edits;
+    let edits = |count| {
+        table(Variant::Fused, count)
+            .0
+            .engine
+            .counts()
+            .unwrap()
+            .edits
+    };
     // Clone, two texts, a listener, and the insertion.
     assert_eq!(edits(20) - edits(10), 10 * 5);
 }
@@ -93,10 +137,20 @@ fn a_cache_guard_skips_a_component_that_read_nothing_dirty() {
     for variant in [Variant::Base, Variant::Plan] {
         let visited = |layout: &str| {
             let state = object([("rows", rows(10).into()), ("title", "a".into())]);
-            let mut page = Page::with(variant, program(template, &[("Row", layout)], variant), &Registry::new(), &state);
-            page.update(|tracker| state.set("title", "b".into(), tracker)).visited
+            let mut page = Page::with(
+                variant,
+                program(template, &[("Row", layout)], variant),
+                &Registry::new(),
+                &state,
+            );
+            page.update(|tracker| state.set("title", "b".into(), tracker))
+                .visited
         };
-        assert_eq!(visited("{{@row.id}}"), visited(&"{{@row.id}}".repeat(50)), "{variant}");
+        assert_eq!(
+            visited("{{@row.id}}"),
+            visited(&"{{@row.id}}".repeat(50)),
+            "{variant}"
+        );
     }
 }
 
@@ -104,17 +158,27 @@ fn a_cache_guard_skips_a_component_that_read_nothing_dirty() {
 fn a_getter_runs_once_for_all_its_readers() {
     for variant in Variant::ALL {
         let state = object([("rows", rows(50).into()), ("n", 1u32.into())]);
-        let mut page = Page::new(variant, "{{#each this.rows}}{{this.double}}{{/each}}", &state);
+        let mut page = Page::new(
+            variant,
+            "{{#each this.rows}}{{this.double}}{{/each}}",
+            &state,
+        );
         let runs = Rc::new(Cell::new(0));
         let counted = runs.clone();
         page.update(|tracker| {
             state.define_getter("double", tracker, move |this, tracker| {
                 counted.set(counted.get() + 1);
-                Ok(Value::Number(2.0 * this.get("n", tracker).as_number().unwrap()))
+                Ok(Value::Number(
+                    2.0 * this.get("n", tracker).as_number().unwrap(),
+                ))
             });
         });
         page.update(|tracker| state.set("n", 2u32.into(), tracker));
-        assert_eq!((runs.get(), page.dom.html()), (2, "4".repeat(50)), "{variant}");
+        assert_eq!(
+            (runs.get(), page.dom.html()),
+            (2, "4".repeat(50)),
+            "{variant}"
+        );
     }
 }
 

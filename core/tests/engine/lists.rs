@@ -28,11 +28,18 @@ fn edit(keys: usize) -> impl Strategy<Value = Edit> {
 }
 
 /// The HTML and the elements' identities after each step.
-fn frames(variant: Variant, key: &str, length: usize, steps: &[Vec<Edit>]) -> Vec<(String, Vec<usize>)> {
+fn frames(
+    variant: Variant,
+    key: &str,
+    length: usize,
+    steps: &[Vec<Edit>],
+) -> Vec<(String, Vec<usize>)> {
     let pool: Vec<Value> = (0..40).map(row).collect();
     let mut array = Array::new(pool[..length].to_vec());
     let state = object([("rows", array.clone().into())]);
-    let template = format!("{{{{#each this.rows key='{key}' as |row n|}}}}<i>{{{{n}}}}:{{{{row.label}}}}</i>,{{{{/each}}}}");
+    let template = format!(
+        "{{{{#each this.rows key='{key}' as |row n|}}}}<i>{{{{n}}}}:{{{{row.label}}}}</i>,{{{{/each}}}}"
+    );
     let mut page = Page::new(variant, &template, &state);
     let mut ids = HashMap::new();
     let mut frames = Vec::new();
@@ -44,22 +51,37 @@ fn frames(variant: Variant, key: &str, length: usize, steps: &[Vec<Edit>]) -> Ve
                     Edit::Splice(at, count, new) => {
                         let start = at % (length + 1);
                         let new = new.iter().map(|&item| pool[item].clone()).collect();
-                        array.splice(start..length.min(start + count), new, tracker).unwrap();
+                        array
+                            .splice(start..length.min(start + count), new, tracker)
+                            .unwrap();
                     }
-                    Edit::Swap(a, b) if length > 0 => array.swap(a % length, b % length, tracker).unwrap(),
+                    Edit::Swap(a, b) if length > 0 => {
+                        array.swap(a % length, b % length, tracker).unwrap()
+                    }
                     Edit::Swap(..) => {}
                     Edit::Copy => {
                         let items = array.items(tracker).to_vec();
                         array = Array::new(items);
                         state.set("rows", array.clone().into(), tracker);
                     }
-                    Edit::EditKey(item, key) => pool[*item].set("id", (*key).into(), tracker).unwrap(),
+                    Edit::EditKey(item, key) => {
+                        pool[*item].set("id", (*key).into(), tracker).unwrap()
+                    }
                 }
             }
         });
         let items = array.items(&page.tracker);
-        let label = |(index, item): (usize, &Value)| format!("{index}:{},", item.get("label", &page.tracker).to_text(&page.tracker));
-        assert_eq!(page.dom.text_content(), items.iter().enumerate().map(label).collect::<String>(), "{variant}");
+        let label = |(index, item): (usize, &Value)| {
+            format!(
+                "{index}:{},",
+                item.get("label", &page.tracker).to_text(&page.tracker)
+            )
+        };
+        assert_eq!(
+            page.dom.text_content(),
+            items.iter().enumerate().map(label).collect::<String>(),
+            "{variant}"
+        );
         let identities = page.dom.elements().map(|element| {
             let unused = ids.len();
             *ids.entry(element.identity()).or_insert(unused)

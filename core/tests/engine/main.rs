@@ -10,10 +10,19 @@ use std::rc::Rc;
 use planlab_core::compiler::compile;
 use planlab_core::memory_dom::MemoryDom;
 use planlab_core::syntax::precompile;
-use planlab_core::{Array, Counts, Lowering, Object, Program, Registry, Renderer, Tracker, Value, Variant};
+use planlab_core::{
+    Array, Counts, Lowering, Object, Program, Registry, Renderer, Tracker, Value, Variant,
+};
 
-fn program(template: &str, components: &[(&str, &str)], lowering: impl Into<Lowering>) -> Rc<Program> {
-    let components: Vec<_> = components.iter().map(|(name, source)| (name, precompile(source).unwrap())).collect();
+fn program(
+    template: &str,
+    components: &[(&str, &str)],
+    lowering: impl Into<Lowering>,
+) -> Rc<Program> {
+    let components: Vec<_> = components
+        .iter()
+        .map(|(name, source)| (name, precompile(source).unwrap()))
+        .collect();
     Rc::new(compile(&precompile(template).unwrap(), &components, lowering).unwrap())
 }
 
@@ -39,14 +48,28 @@ struct Page {
 
 impl Page {
     fn new(variant: Variant, template: &str, state: &Rc<Object>) -> Self {
-        Self::with(variant, program(template, &[], variant), &Registry::new(), state)
+        Self::with(
+            variant,
+            program(template, &[], variant),
+            &Registry::new(),
+            state,
+        )
     }
 
-    fn with(variant: Variant, program: Rc<Program>, registry: &Registry, state: &Rc<Object>) -> Self {
+    fn with(
+        variant: Variant,
+        program: Rc<Program>,
+        registry: &Registry,
+        state: &Rc<Object>,
+    ) -> Self {
         let mut engine = variant.counting_engine(program, registry);
         let mut dom = MemoryDom::new();
         engine.render(state.clone().into(), &mut dom).unwrap();
-        Self { tracker: engine.tracker().clone(), engine, dom }
+        Self {
+            tracker: engine.tracker().clone(),
+            engine,
+            dom,
+        }
     }
 
     fn update(&mut self, write: impl FnOnce(&Tracker)) -> Counts {

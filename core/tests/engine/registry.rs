@@ -5,7 +5,9 @@ use std::rc::Rc;
 use planlab_core::compiler::{CompileError, compile};
 use planlab_core::memory_dom::MemoryDom;
 use planlab_core::syntax::precompile;
-use planlab_core::{Arguments, Element, Error, Modifier, Object, Registry, Tracker, Value, Variant};
+use planlab_core::{
+    Arguments, Element, Error, Modifier, Object, Registry, Tracker, Value, Variant,
+};
 
 use crate::{Page, object, program, rows};
 
@@ -16,21 +18,39 @@ fn each_instance_of_a_component_has_its_own_state() {
         let state = object([("count", 0u32.into())]);
         let (arguments, this) = (arguments.clone(), Rc::downgrade(&state));
         state.define_getter("total", tracker, move |this, tracker| {
-            let numbers = [this.get("count", tracker), arguments.named("start", tracker)];
-            Ok(numbers.iter().filter_map(Value::as_number).sum::<f64>().into())
+            let numbers = [
+                this.get("count", tracker),
+                arguments.named("start", tracker),
+            ];
+            Ok(numbers
+                .iter()
+                .filter_map(Value::as_number)
+                .sum::<f64>()
+                .into())
         });
         let increment = Value::function(move |_, tracker| {
             let this = this.upgrade().unwrap();
-            this.set("count", (this.get("count", tracker).as_number().unwrap() + 1.0).into(), tracker);
+            this.set(
+                "count",
+                (this.get("count", tracker).as_number().unwrap() + 1.0).into(),
+                tracker,
+            );
             Ok(Value::Undefined)
         });
         state.set("increment", increment, tracker);
         Ok(state.into())
     });
-    let components = [("Counter", r#"<b {{on "click" this.increment}}>{{this.total}}</b>"#)];
+    let components = [(
+        "Counter",
+        r#"<b {{on "click" this.increment}}>{{this.total}}</b>"#,
+    )];
     for variant in Variant::ALL {
         let state = object([("start", 10u32.into())]);
-        let program = program(r#"<Counter @start={{this.start}} />{{component "counter" start=1}}"#, &components, variant);
+        let program = program(
+            r#"<Counter @start={{this.start}} />{{component "counter" start=1}}"#,
+            &components,
+            variant,
+        );
         let mut page = Page::with(variant, program, &registry, &state);
         page.click(0);
         assert_eq!(page.dom.html(), "<b>11</b><b>1</b>", "{variant}");
@@ -49,7 +69,12 @@ fn a_helper_gets_named_arguments_last() {
     });
     for variant in Variant::ALL {
         let state = object([("mark", "*".into())]);
-        let mut page = Page::with(variant, program("{{wrap 'a' in=this.mark}}", &[], variant), &registry, &state);
+        let mut page = Page::with(
+            variant,
+            program("{{wrap 'a' in=this.mark}}", &[], variant),
+            &registry,
+            &state,
+        );
         page.update(|tracker| state.set("mark", "_".into(), tracker));
         assert_eq!(page.dom.html(), "_a_", "{variant}");
     }
@@ -59,7 +84,12 @@ fn a_helper_gets_named_arguments_last() {
 struct Assign;
 
 impl Modifier for Assign {
-    fn install(&mut self, element: &mut Element, arguments: &Arguments, tracker: &Tracker) -> Result<(), Error> {
+    fn install(
+        &mut self,
+        element: &mut Element,
+        arguments: &Arguments,
+        tracker: &Tracker,
+    ) -> Result<(), Error> {
         let [value, key, target] = [0, 1, 2].map(|index| arguments.at(index, tracker));
         element.set_attribute("data-value", Some(&value.to_text(tracker)));
         target.set(&key.to_text(tracker), value, tracker)
@@ -100,14 +130,24 @@ fn a_helper_that_writes_to_the_list_being_rendered_causes_no_panic() {
         let shrinking = rows.clone();
         registry.helper("shrink", move |_, tracker| {
             let length = shrinking.len(tracker);
-            shrinking.splice(length.saturating_sub(1).max(1)..length.max(1), vec![], tracker)?;
+            shrinking.splice(
+                length.saturating_sub(1).max(1)..length.max(1),
+                vec![],
+                tracker,
+            )?;
             Ok(Value::Undefined)
         });
         let state = object([("rows", rows.clone().into())]);
         let template = "{{#each this.rows as |row|}}{{row.id}}{{unbound (shrink)}}{{/each}}";
         let mut page = Page::with(variant, program(template, &[], variant), &registry, &state);
-        page.update(|tracker| rows.splice(0..0, (5..9).map(crate::row).collect(), tracker).unwrap());
-        page.update(|tracker| rows.splice(0..rows.len(tracker), vec![crate::row(4)], tracker).unwrap());
+        page.update(|tracker| {
+            rows.splice(0..0, (5..9).map(crate::row).collect(), tracker)
+                .unwrap()
+        });
+        page.update(|tracker| {
+            rows.splice(0..rows.len(tracker), vec![crate::row(4)], tracker)
+                .unwrap()
+        });
         assert_eq!(page.dom.html(), "4", "{variant}");
     }
 }
@@ -115,17 +155,32 @@ fn a_helper_that_writes_to_the_list_being_rendered_causes_no_panic() {
 #[test]
 fn a_program_for_another_updater_is_refused() {
     let mut engine = Variant::Plan.engine(program("a", &[], Variant::Base), &Registry::new());
-    assert_eq!(engine.render(Object::empty().into(), &mut MemoryDom::new()), Err(Error::WrongProgram));
+    assert_eq!(
+        engine.render(Object::empty().into(), &mut MemoryDom::new()),
+        Err(Error::WrongProgram)
+    );
 }
 
 #[test]
 fn the_compiler_refuses_clashing_names_and_endless_paths() {
     let empty = precompile("").unwrap();
-    let clash = compile(&empty, &[("UserCard", empty.clone()), ("user-card", empty.clone())], Variant::Plan);
-    assert_eq!(clash.err(), Some(CompileError::DuplicateComponent("user-card".into())));
+    let clash = compile(
+        &empty,
+        &[("UserCard", empty.clone()), ("user-card", empty.clone())],
+        Variant::Plan,
+    );
+    assert_eq!(
+        clash.err(),
+        Some(CompileError::DuplicateComponent("user-card".into()))
+    );
     let long = precompile(&format!("{{{{this{}}}}}", ".a".repeat(256))).unwrap();
     for variant in Variant::ALL {
-        let error = compile(&empty, &[("Long", long.clone())], variant).err().unwrap();
-        assert_eq!(error.to_string(), "the component `Long` has a path with 256 parts; the limit is 255");
+        let error = compile(&empty, &[("Long", long.clone())], variant)
+            .err()
+            .unwrap();
+        assert_eq!(
+            error.to_string(),
+            "the component `Long` has a path with 256 parts; the limit is 255"
+        );
     }
 }

@@ -10,7 +10,11 @@ const COUNTER: &str = r#"<button {{on "click" this.increment}}>Count: {{this.cou
 
 fn counter(variant: Variant) -> Page {
     let increment = Value::function(|_, _| Ok(Value::Undefined));
-    Page::new(variant, COUNTER, &object([("count", 0u32.into()), ("increment", increment)]))
+    Page::new(
+        variant,
+        COUNTER,
+        &object([("count", 0u32.into()), ("increment", increment)]),
+    )
 }
 
 fn counter_plan() -> Json {
@@ -73,14 +77,20 @@ fn nineteen_instructions_with_addresses_and_slots() {
 29    CloseElement
 30    Return
 "#;
-    assert_eq!(explain::instructions(&program(COUNTER, &[], Variant::Plan), &Registry::new()), expected);
+    assert_eq!(
+        explain::instructions(&program(COUNTER, &[], Variant::Plan), &Registry::new()),
+        expected
+    );
 }
 
 #[test]
 fn plans_of_the_counter_and_the_append_routine() {
     let program = program(COUNTER, &[], Variant::Plan);
     assert_eq!(explain::plan_json(&program), Some(counter_plan()));
-    assert_eq!(explain::routine_plan_json(&program, "cautious-append"), Some(append_plan()));
+    assert_eq!(
+        explain::routine_plan_json(&program, "cautious-append"),
+        Some(append_plan())
+    );
 }
 
 #[test]
@@ -89,7 +99,10 @@ fn opcode_list_instance() {
         "$class": "TryOpcode", "type": "try", "state": "<Closure>", "bounds": "<ResettableBlockImpl>",
         "children": [assert_filter(), text()]
     });
-    assert_eq!(counter(Variant::Base).engine.instance().unwrap().to_json(), json!([modifier(), block]));
+    assert_eq!(
+        counter(Variant::Base).engine.instance().unwrap().to_json(),
+        json!([modifier(), block])
+    );
 }
 
 #[test]
@@ -109,21 +122,40 @@ fn plan_instance() {
 fn one_line_form() {
     let template = "<div class={{this.cls}}>{{this.name}}</div>{{#if this.a}}{{this.b}}{{/if}}";
     let line = |variant| {
-        let state = object([("cls", "c".into()), ("name", "n".into()), ("a", true.into()), ("b", "b".into())]);
-        Page::new(variant, template, &state).engine.instance().unwrap().to_string()
+        let state = object([
+            ("cls", "c".into()),
+            ("name", "n".into()),
+            ("a", true.into()),
+            ("b", "b".into()),
+        ]);
+        Page::new(variant, template, &state)
+            .engine
+            .instance()
+            .unwrap()
+            .to_string()
     };
     assert_eq!(
         line(Variant::Plan),
         "[leaf call[block[leaf - - - - - - - - - - - leaf]] block[leaf call[call[block[leaf - - - - - - - - - - - leaf]]]]]"
     );
-    assert_eq!(line(Variant::Base), "[leaf block[leaf leaf] block[leaf block[leaf leaf]]]");
-    assert_eq!(line(Variant::Sparse), "[leaf call[block[leaf leaf]] block[leaf call[call[block[leaf leaf]]]]]");
+    assert_eq!(
+        line(Variant::Base),
+        "[leaf block[leaf leaf] block[leaf block[leaf leaf]]]"
+    );
+    assert_eq!(
+        line(Variant::Sparse),
+        "[leaf call[block[leaf leaf]] block[leaf call[call[block[leaf leaf]]]]]"
+    );
     assert_eq!(line(Variant::Fused), "[leaf leaf block[leaf leaf]]");
 }
 
 #[test]
 fn an_item_ends_with_its_own_marker_and_has_its_own_plan() {
-    let program = program("{{#each this.rows as |row|}}{{row}}{{/each}}", &[], Variant::Plan);
+    let program = program(
+        "{{#each this.rows as |row|}}{{row}}{{/each}}",
+        &[],
+        Variant::Plan,
+    );
     assert!(explain::instructions(&program, &Registry::new()).contains("EndItem"));
     let block = &explain::plan_json(&program).unwrap()["children"][0];
     assert_eq!(block["kinds"], json!([1, 6]));
@@ -139,15 +171,30 @@ fn the_side_table_is_as_large_as_the_program_and_no_larger() {
     for program in [&*small, &*large, &loaded] {
         assert_eq!(program.side_table_bytes(), 4 * program.heap_len());
     }
-    assert!(small.side_table_bytes() < 2048, "{}", small.side_table_bytes());
+    assert!(
+        small.side_table_bytes() < 2048,
+        "{}",
+        small.side_table_bytes()
+    );
     assert_eq!(large.heap_len() - small.heap_len(), 999 * 30);
     assert_eq!(program(COUNTER, &[], Variant::Base).side_table_bytes(), 0);
 }
 
 #[test]
 fn names_that_nothing_supplies_are_marked() {
-    let program = program(r#"<Missing /><Row /><p {{focus}}>{{t "a"}}</p>"#, &[("Row", "")], Variant::Plan);
-    assert_eq!(explain::unresolved(&program, &Registry::new()), ["focus", "missing", "t"]);
+    let program = program(
+        r#"<Missing /><Row /><p {{focus}}>{{t "a"}}</p>"#,
+        &[("Row", "")],
+        Variant::Plan,
+    );
+    assert_eq!(
+        explain::unresolved(&program, &Registry::new()),
+        ["focus", "missing", "t"]
+    );
     let listing = explain::instructions(&program, &Registry::new());
-    assert!(listing.contains("Helper t (unresolved)") && listing.contains("PushComponentDefinition row\n"), "{listing}");
+    assert!(
+        listing.contains("Helper t (unresolved)")
+            && listing.contains("PushComponentDefinition row\n"),
+        "{listing}"
+    );
 }
