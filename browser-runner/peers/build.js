@@ -2,6 +2,7 @@
 
 import { readdirSync } from 'node:fs';
 import { parse, resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { build } from 'vite';
 
 const apps = readdirSync('src').map((file) => [parse(file).name, resolve('src', file)]);
@@ -22,5 +23,8 @@ for (const entries of [table, rere]) {
         output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
       },
     },
+  }).catch((error) => {
+    console.error(stripVTControlCharacters(error.message));
+    process.exit(1);
   });
 }

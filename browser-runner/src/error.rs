@@ -34,7 +34,9 @@ pub enum BrowserError {
         "the driver at {url} gave no session: {cause}\nCheck that it is running, has a Chrome of its own version, and accepts this machine (chromedriver's --allowed-ips)"
     )]
     RemoteFailed { url: String, cause: String },
-    #[error("--webdriver takes an http:// URL, such as http://10.0.0.7:4444, and not one that begins with `{0}:`")]
+    #[error(
+        "--webdriver takes an http:// URL, such as http://10.0.0.7:4444, and not one that begins with `{0}:`"
+    )]
     RemoteScheme(String),
     #[error(
         "cannot serve pages on {address} ({cause}): give --listen an address of this machine and a free port"

@@ -1,14 +1,19 @@
-// The table app's data. The runner does the clicking.
+// The peers' table rows: those of `RowSource` in bench/, as a test checks. The runner clicks.
 
 import { pick, randomStream } from './random.js';
 
-const ADJECTIVES = (
-  'tall short wide narrow quiet noisy gentle rough bright dull heavy light ancient modern ' +
-  'curious careful eager lazy brave timid odd familiar magnificent ordinary spotless'
-).split(' ');
-const COLOURS = 'red amber yellow green teal blue violet pink brown grey black'.split(' ');
-const NOUNS =
-  'lamp bridge kettle wagon pencil garden ladder cup window biscuit anchor trumpet umbrella'.split(' ');
+const ADJECTIVES = [
+  'ancient', 'brave', 'calm', 'clever', 'curious', 'dusty', 'eager', 'elegant', 'fragile',
+  'gentle', 'hollow', 'icy', 'jolly', 'lively', 'magnificent', 'narrow', 'odd', 'polished',
+  'quiet', 'rustic', 'shiny', 'sturdy', 'tiny', 'useful', 'wandering',
+];
+const COLOURS = [
+  'amber', 'black', 'blue', 'crimson', 'green', 'grey', 'indigo', 'olive', 'red', 'teal', 'white',
+];
+const NOUNS = [
+  'anchor', 'barrel', 'bicycle', 'candle', 'drum', 'garden', 'kettle', 'lantern', 'map', 'pencil',
+  'sailboat', 'tower', 'window',
+];
 
 /**
  * @param {HTMLElement} root

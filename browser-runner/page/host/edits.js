@@ -2,10 +2,22 @@
 
 import { Listeners } from './listeners.js';
 import { adopt, insertHtml, moveRange, parseFragment, parseNode, removeRange } from './ranges.js';
+import { Skeleton } from './skeleton.js';
 
 const NAMESPACES = ['', 'http://www.w3.org/2000/svg', 'http://www.w3.org/1998/Math/MathML'];
 const CONSTANT_PROPERTIES = [undefined, null, false, true];
 const NUMBER_PROPERTY = 4;
+const STRING_PROPERTY = 5;
+
+/**
+ * @param {number} kind
+ * @param {string} text
+ */
+function property(kind, text) {
+  if (kind < NUMBER_PROPERTY) return CONSTANT_PROPERTIES[kind];
+  if (kind === NUMBER_PROPERTY) return Number(text);
+  return kind === STRING_PROPERTY ? text : { toString: () => text };
+}
 
 /**
  * @param {WebAssembly.Memory} memory
@@ -14,7 +26,11 @@ const NUMBER_PROPERTY = 4;
  */
 export function createHost(memory, root, dispatch) {
   const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
-  const listeners = new Listeners(dispatch);
+  let applying = false;
+  // An edit can fire an event, such as `blur`, and the engine cannot be entered twice.
+  const listeners = new Listeners((callback) =>
+    applying ? queueMicrotask(() => dispatch(callback)) : dispatch(callback),
+  );
   listeners.addRoot(root, 0);
 
   // The buffer says what kind of node an id names, which no static type can follow.
@@ -22,6 +38,8 @@ export function createHost(memory, root, dispatch) {
   const nodes = [null];
   /** @type {any[]} */
   const names = [];
+  /** @type {Skeleton[]} */
+  const skeletons = [];
   /** @type {any[]} Outer cursors, each as a parent and the node before which to insert. */
   const cursors = [];
   /** @type {any} */
@@ -44,7 +62,9 @@ export function createHost(memory, root, dispatch) {
     if (words.length === 0) words = new Uint32Array(memory.buffer);
     text = textBytes ? decoder.decode(new Uint8Array(words.buffer, textAddress, textBytes)) : '';
     textAt = 0;
+    applying = true;
     run(words, wordsAddress >>> 2, (wordsAddress >>> 2) + wordCount);
+    applying = false;
     text = '';
     nodes[0] = null;
     listeners.catchUp();
@@ -169,9 +189,9 @@ export function createHost(memory, root, dispatch) {
           const name = names[words[at + 1]];
           const kind = words[at + 2];
           at += 3;
-          let value = kind < NUMBER_PROPERTY ? CONSTANT_PROPERTIES[kind] : readText(words[at++]);
-          if (kind === NUMBER_PROPERTY) value = Number(value);
-          if (node[name] !== value) node[name] = value;
+          const value = property(kind, kind < NUMBER_PROPERTY ? '' : readText(words[at++]));
+          // Writing the same value again would move the caret.
+          if (name !== 'value' || node.tagName !== 'INPUT' || node.value !== value) node[name] = value;
           break;
         }
         case /* MoveRange */ 20:
@@ -205,6 +225,20 @@ export function createHost(memory, root, dispatch) {
           break;
         case /* Log */ 26:
           console.log(readText(words[at++]));
+          break;
+        case /* DefineSkeleton */ 27: {
+          const walkEnd = at + 1 + words[at];
+          skeletons.push(new Skeleton(parent, Array.from(words.subarray(at + 1, walkEnd))));
+          before = cursors.pop();
+          parent = cursors.pop();
+          at = walkEnd;
+          break;
+        }
+        case /* CloneSkeleton */ 28:
+          cursors.push(parent, before);
+          parent = skeletons[id].clone(words, at + 2, nodes);
+          before = null;
+          at += 2 + words[at + 1];
           break;
         default:
           throw new Error(`the edit buffer holds the unknown operation ${op}`);

@@ -56,7 +56,8 @@ pub(super) fn install(
     let spec = replacement.map(|replacement| format!("{package}@{replacement}"));
     let mut args = match &spec {
         // A prerelease lies outside every range that other packages ask of their peers.
-        Some(spec) => vec!["install", spec, "--force"],
+        // `--force` allows that too, but then never ends on a version that does not exist.
+        Some(spec) => vec!["install", spec, "--legacy-peer-deps"],
         None => vec!["ci"],
     };
     args.extend(INSTALL_FLAGS);

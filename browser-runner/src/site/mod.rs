@@ -12,6 +12,7 @@
 //! there from the first render on. Other contenders' pages have no `planlab` global.
 
 pub(crate) mod embedded;
+mod variant;
 
 use std::borrow::Cow;
 use std::path::PathBuf;
@@ -76,6 +77,22 @@ pub enum Phase {
 pub enum SiteError {
     #[error("this build of planlab has no page for `{0}`")]
     Missing(String),
+    #[error(
+        "the variant `{0}` has no wasm: add browser-runner/page/src/bin/{0}.rs and its [[bin]], as `plan` has"
+    )]
+    NoBinary(String),
+    #[error("{0}")]
+    Compile(String),
+}
+
+impl<'a> App<'a> {
+    /// The name of its module, in the harness and in each contender.
+    fn name(self) -> &'a str {
+        match self {
+            Self::Rere(name) => name,
+            Self::Table => "table",
+        }
+    }
 }
 
 impl Mount {
@@ -89,10 +106,16 @@ impl Mount {
 
 impl Site {
     /// Puts a contender's modules, whose paths are relative, beside the harness and the styles.
-    pub(crate) fn app(contender: &str, app: App, modules: Vec<Mount>) -> Result<Self, SiteError> {
-        let (name, base, page) = match app {
-            App::Rere(name) => (name, "/".to_owned(), ""),
-            App::Table => ("table", format!("/frameworks/keyed/{contender}/"), INDEX),
+    pub(crate) fn app(
+        contender: &str,
+        app: App,
+        links: &str,
+        modules: Vec<Mount>,
+    ) -> Result<Self, SiteError> {
+        let name = app.name();
+        let (base, page) = match app {
+            App::Rere(_) => ("/".to_owned(), ""),
+            App::Table => (format!("/frameworks/keyed/{contender}/"), INDEX),
         };
         let stylesheet = match (app, name) {
             (App::Table, _) => r#"<link rel="stylesheet" href="/css/currentStyle.css">"#,
@@ -105,7 +128,7 @@ impl Site {
              import mount from './{name}.js';\n\
              run(document.getElementById('main'), mount);"
         );
-        let mut site = Self::page(&base, stylesheet, &script, modules);
+        let mut site = Self::page(&base, &[stylesheet, links].concat(), &script, modules);
         site.entry = base + page;
         Ok(site)
     }
@@ -124,30 +147,4 @@ impl Site {
             mounts,
         }
     }
-
-    /// An app on one of our variants, named as by `Variant::name`.
-    pub fn variant(variant: &str, _app: App) -> Result<Self, SiteError> {
-        Err(SiteError::Missing(variant.to_owned()))
-    }
-
-    /// A `shape/` workload, such as `select-eq`, at a size.
-    ///
-    /// The page runs itself as a rere app does, and takes no query. It compares its HTML with
-    /// `expected_html` after the time that it gives to `:done`, so the check is outside the sample.
-    pub fn shape(
-        variant: &str,
-        _shape: &str,
-        _size: usize,
-        _expected_html: &str,
-    ) -> Result<Self, SiteError> {
-        Err(SiteError::Missing(variant.to_owned()))
-    }
-
-    // Two more follow once `planlab_core::scenario` has its types:
-    //
-    // `Site::scenario(variant, &Scenario, Phase, expected_html)` behaves as `Site::shape`.
-    //
-    // `Site::render(variant, &[Scenario])` plays all of them in one load and sets `:start` and
-    // `:done`. The `detail` of `:done` is a JSON string: an array with one `{"frames": [...]}`
-    // or `{"error": "..."}` for each scenario, in order.
 }

@@ -1,3 +1,3 @@
-use planlab_page as _;
+//! The apps on `base`.
 
-fn main() {}
+planlab_page::variant_binary!(Base);

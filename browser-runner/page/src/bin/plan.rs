@@ -1,3 +1,3 @@
-use planlab_page as _;
+//! The apps on `plan`.
 
-fn main() {}
+planlab_page::variant_binary!(Plan);

@@ -1,0 +1,3 @@
+//! The apps on `fused`.
+
+planlab_page::variant_binary!(Fused);

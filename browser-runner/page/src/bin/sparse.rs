@@ -1,0 +1,3 @@
+//! The apps on `sparse`.
+
+planlab_page::variant_binary!(Sparse);

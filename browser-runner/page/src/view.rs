@@ -1,0 +1,69 @@
+//! An engine, the DOM that it renders into, and the app that it shows.
+
+use std::rc::Rc;
+
+use planlab_bench::apps::{self, App, Dbmon};
+use planlab_core::dom::CallbackId;
+use planlab_core::{Program, Renderer, Value, Variant};
+use wasm_bindgen::prelude::*;
+
+use crate::PageHost;
+
+#[wasm_bindgen]
+pub struct View {
+    pub(crate) engine: Box<dyn Renderer>,
+    pub(crate) state: State,
+    host: PageHost,
+}
+
+pub(crate) enum State {
+    Empty,
+    App(App),
+    Dbmon(Dbmon),
+}
+
+impl View {
+    /// Inlined, so that a binary which names one variant links no other.
+    #[inline(always)]
+    pub fn open(variant: Variant, program: &[u8], host: PageHost) -> Result<Self, JsError> {
+        let program = Rc::new(Program::from_bytes(program)?);
+        Ok(Self {
+            engine: variant.engine(program, &apps::registry()),
+            state: State::Empty,
+            host,
+        })
+    }
+
+    pub fn engine(&mut self) -> &mut dyn Renderer {
+        self.engine.as_mut()
+    }
+
+    /// Takes the app's first render.
+    pub fn show(&mut self, app: App) -> Result<(), JsError> {
+        self.render(app.this(), State::App(app))
+    }
+
+    pub(crate) fn render(&mut self, this: Value, state: State) -> Result<(), JsError> {
+        self.state = state;
+        Ok(self.engine.render(this, &mut self.host)?)
+    }
+}
+
+#[wasm_bindgen]
+impl View {
+    /// Writes a value to a rere app, or takes this step of a shape. It renders nothing.
+    pub fn write(&mut self, value: usize) -> Result<(), JsError> {
+        match &mut self.state {
+            State::App(app) => Ok(app.write(value, self.engine.as_mut())?),
+            _ => Err(JsError::new("this view takes no such write")),
+        }
+    }
+
+    pub fn dispatch(&mut self, callback: u32) -> Result<(), JsError> {
+        Ok(self.engine.dispatch(CallbackId(callback))?)
+    }
+
+    pub fn rerender(&mut self) -> Result<(), JsError> {
+        Ok(self.engine.rerender(&mut self.host)?)
+    }
+}
