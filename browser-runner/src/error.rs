@@ -53,8 +53,6 @@ pub enum BrowserError {
         "cannot set up the browser's temporary folder and processes ({0}): check TMPDIR and the free disk space"
     )]
     System(#[from] io::Error),
-    #[error("{0}")]
-    Page(String),
     #[error("interrupted")]
     Interrupted,
 }

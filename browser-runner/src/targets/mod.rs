@@ -7,18 +7,17 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use planlab_bench::catalogue::{self, Kind, Workload};
+use planlab_bench::catalogue::{self, Kind, ScenarioPhase, Workload};
+use planlab_core::Variant;
 use planlab_reports::SampleError;
 use url::Url;
 
 use crate::error::wrong;
 use crate::peers::{BuiltPeer, Peer};
 use crate::scratch::Scratch;
-use crate::site::{App, Site};
+use crate::site::{App, Phase, Site};
 use crate::{Options, TargetError};
 use folder::Folder;
-
-const VARIANTS: [&str; 2] = ["base", "plan"];
 
 /// A target as the user named it. Parsing builds nothing, so every name can be checked first.
 #[derive(Clone, Debug)]
@@ -29,7 +28,7 @@ pub struct TargetSpec {
 
 #[derive(Clone, Debug)]
 enum Form {
-    Variant(String),
+    Variant(Variant),
     Peer(Peer),
     Folder(PathBuf),
     Url(Url),
@@ -50,7 +49,7 @@ pub struct Target {
 
 #[derive(Clone, Debug)]
 enum Source {
-    Variant(String),
+    Variant(Variant),
     Peer(BuiltPeer),
     Folder(Folder),
     Url(Url),
@@ -86,8 +85,8 @@ impl FromStr for TargetSpec {
     /// A variant's name comes before a folder of that name, which can be given as `./base`.
     fn from_str(text: &str) -> Result<Self, TargetError> {
         let name = text.to_owned();
-        let form = if VARIANTS.contains(&text) {
-            Form::Variant(name.clone())
+        let form = if let Ok(variant) = text.parse() {
+            Form::Variant(variant)
         } else if let Some(peer) = text.strip_prefix("peer:") {
             Form::Peer(peer.parse()?)
         } else if let Some(revision) = text.strip_prefix("git:") {
@@ -101,7 +100,7 @@ impl FromStr for TargetSpec {
         } else if Path::new(text).exists() {
             Form::Folder(text.into())
         } else {
-            let variants = VARIANTS.join(", ");
+            let variants = Variant::ALL.map(Variant::name).join(", ");
             return Err(TargetError::Unknown { name, variants });
         };
         Ok(Self { name, form })
@@ -119,7 +118,7 @@ impl TargetSpec {
     ) -> Result<Target, TargetError> {
         let (mut version, mut worktree) = (None, None);
         let source = match &self.form {
-            Form::Variant(variant) => Source::Variant(variant.clone()),
+            Form::Variant(variant) => Source::Variant(*variant),
             Form::Url(url) => Source::Url(url.clone()),
             Form::Folder(path) => Source::Folder(Folder::open(path)?),
             Form::Peer(peer) => {
@@ -185,13 +184,28 @@ impl Target {
             (Source::Folder(folder), _, Kind::Page) => folder.own_page().map(Ok),
             (Source::Folder(folder), Some(app), _) => folder.site(app).map(Ok),
             (Source::Peer(peer), Some(app), _) => Some(peer.site(app)),
-            (Source::Variant(variant), Some(app), _) => Some(Site::variant(variant, app)),
+            (Source::Variant(variant), Some(app), _) => Some(Site::variant(variant.name(), app)),
             (Source::Variant(variant), _, Kind::Shape(row)) => Some(Site::shape(
-                variant,
+                variant.name(),
                 row.shape.name(),
                 row.size,
                 &row.expected_html(),
             )),
+            (Source::Variant(_), _, Kind::Scenario(row)) if row.is_empty() => {
+                return Err(SampleError::Skipped("the scenario has no steps".into()));
+            }
+            (Source::Variant(variant), _, Kind::Scenario(row)) => {
+                let phase = match row.phase {
+                    ScenarioPhase::Render => Phase::Render,
+                    ScenarioPhase::Update => Phase::Update,
+                };
+                Some(Site::scenario(
+                    variant.name(),
+                    &row.scenario,
+                    phase,
+                    &row.expected_html,
+                ))
+            }
             _ => None,
         };
         let Some(site) = site else {

@@ -7,3 +7,4 @@ mod processes;
 mod support;
 mod table;
 mod targets;
+mod variants;

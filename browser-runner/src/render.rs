@@ -1,0 +1,67 @@
+//! Plays scenarios on Chrome's DOM, for `planlab render --browser`.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use planlab_core::Variant;
+use planlab_core::scenario::Scenario;
+use planlab_reports::SampleError;
+use serde_json::{Value, json};
+
+use crate::browser::Browser;
+use crate::error::wrong;
+use crate::probes::Visit;
+use crate::probes::marks::{self, Watch};
+use crate::site::Site;
+use crate::targets::Page;
+use crate::{BrowserError, Options};
+
+/// For one load, which plays many scenarios.
+const LIMIT: Duration = Duration::from_secs(120);
+
+/// One `{"frames": [...]}` or `{"error": "..."}` for each scenario, in order.
+pub fn render(
+    options: Options,
+    variant: Variant,
+    scenarios: &[Scenario],
+) -> Result<Vec<Value>, BrowserError> {
+    let mut browser = Browser::start(options)?;
+    browser.reach_server()?;
+    play(&mut browser, variant, scenarios)
+}
+
+/// A scenario that breaks the page takes the rest of its load with it, so such a load is halved
+/// until that scenario is alone.
+fn play(
+    browser: &mut Browser,
+    variant: Variant,
+    scenarios: &[Scenario],
+) -> Result<Vec<Value>, BrowserError> {
+    match play_in_one_load(browser, variant, scenarios) {
+        Ok(results) => Ok(results),
+        Err(SampleError::Interrupted) => Err(BrowserError::Interrupted),
+        Err(error) if scenarios.len() <= 1 => {
+            Ok(vec![json!({"error": error.to_string()}); scenarios.len()])
+        }
+        Err(_) => {
+            let (first, second) = scenarios.split_at(scenarios.len() / 2);
+            let mut results = play(browser, variant, first)?;
+            results.extend(play(browser, variant, second)?);
+            Ok(results)
+        }
+    }
+}
+
+fn play_in_one_load(
+    browser: &mut Browser,
+    variant: Variant,
+    scenarios: &[Scenario],
+) -> Result<Vec<Value>, SampleError> {
+    let page = &Page::Served(Arc::new(
+        Site::render(variant.name(), scenarios).map_err(wrong)?,
+    ));
+    let finished = browser.attempt(LIMIT, async |tab, server| {
+        marks::run(&mut Visit { tab, server, page }, &Watch::default(), 1.0).await
+    })?;
+    serde_json::from_str(&finished.detail.unwrap_or_default()).map_err(wrong)
+}
