@@ -26,7 +26,7 @@ impl Model {
             next_id: 0,
         };
         for key in [
-            "widget", "helper", "id", "on", "t", "c", "tags", "dict", "kids",
+            "widget", "helper", "slot", "id", "on", "t", "c", "tags", "dict", "kids",
         ] {
             model.state[key] = model.value_for(key, choices, 0);
         }
@@ -53,7 +53,7 @@ impl Model {
                 self.set(format!("{record}{key}"), value)
             }
             5 => {
-                let key = choices.pick(&["widget", "helper"]);
+                let key = choices.pick(&["widget", "helper", "slot"]);
                 let value = self.value_for(key, choices, 0);
                 self.set(key.into(), value)
             }
@@ -155,6 +155,13 @@ impl Model {
             "kids" => (0..choices.below([5, 3, 1][depth.min(2)]))
                 .map(|_| self.record(choices, depth + 1))
                 .collect(),
+            "slot" => choices.pick(&[
+                json!("text"),
+                json!({"$node": "<dfn><u>n</u></dfn>"}),
+                json!({"$node": "bare"}),
+                json!({"$fragment": "<dfn>1</dfn>2"}),
+                json!({"$fragment": ""}),
+            ]),
             "widget" if choices.one_in(5) => Value::Null,
             "widget" => json!({"$component": choices.pick(&["Leaf", "Inner", "OuterBox"])}),
             _ => json!({"$helper": choices.pick(&["upper", "not"])}),

@@ -24,7 +24,12 @@ pub(super) fn root(choices: Choices, history: History) -> String {
         invocable: COMPONENTS.len(),
         depth: 0,
     };
-    let body = writer.body(&scope) + &writer.body(&scope);
+    let mut body = writer.body(&scope);
+    // A DOM node can be in one place only, so this stands in no list or component.
+    if history == History::Shown && writer.choices.one_in(4) {
+        body += &writer.fill("{{#if $q}}{{this.slot}}{{/if}}", &scope);
+    }
+    body += &writer.body(&scope);
     match body.contains("in-element") {
         true => format!("{{{{this.left}}}}{body}{{{{this.right}}}}"),
         false => body,
@@ -296,6 +301,10 @@ const BLOCKS: &[&str] = &[
     "{{#each (array $v $v) as |$x $y|}}$2{{/each}}",
     "{{#each-in $r.dict as |$x $y|}}$2$e{{/each-in}}",
     "{{#each-in $r.dict key=\"@key\" as |$x $y|}}$2{{/each-in}}",
+    "{{#each-in $r.tags as |$x $y|}}$2$e{{/each-in}}",
+    "{{#each-in (hash j=$v k=$v) as |$x $y|}}$2{{/each-in}}",
+    "{{#each (if $q $r.kids $a.kids) key=\"t\" as |$x $y|}}$1{{/each}}",
+    "{{#let (if $q $r $a) $v as |$x $y|}}$1{{/let}}",
     "{{#let $r $v as |$x $y|}}$1{{/let}}",
     "{{#let (hash r=$r v=$v) as |$x|}}$3{{/let}}",
     "{{#let (helper $a.helper $v) as |$x|}}{{$x}}{{/let}}",
@@ -304,6 +313,10 @@ const BLOCKS: &[&str] = &[
 /// What these render depends on the order of earlier writes.
 const HISTORICAL: &[&str] = &[
     "{{unbound $r.t}}",
+    "{{#let (unbound $r) $v as |$x $y|}}$1{{/let}}",
+    "{{$r.tags}}{{concat $r.tags}}",
+    "<i data-v={{$r.tags}} title={{$r.c}} class=\"{{$r.tags}} k\" {{trace $r.tags}}></i>",
+    "<i {{(if $q (modifier \"trace\" \"maybe\"))}}$t></i>",
     "<input value={{$v}}$t>",
     "{{#in-element $a.left insertBefore=null}}<q$t>{{$v}}</q>{{/in-element}}",
     "{{#in-element (if $q $a.left $a.right) insertBefore=null}}{{#if $q}}<q$t></q>{{/if}}{{$r.c}}{{/in-element}}",
