@@ -160,6 +160,10 @@ impl Array {
     }
 
     pub(crate) fn entries(&self, tracker: &Tracker) -> Vec<(Rc<str>, Value)> {
+        // Ember tracks the reads of the elements but not of their keys, so it misses a first element.
+        if self.untracked_items().is_empty() {
+            return Vec::new();
+        }
         let name = |index: usize| Rc::from(itoa::Buffer::new().format(index as u32));
         let items = self.items(tracker);
         items

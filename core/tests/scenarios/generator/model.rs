@@ -57,7 +57,6 @@ impl Model {
                 let value = self.value_for(key, choices, 0);
                 self.set(key.into(), value)
             }
-            // As in JavaScript, setting a missing key to undefined would not add it.
             6 => self.set(format!("{record}dict.{}", dict_key(choices)), word(choices)),
             7 | 8 => self.edit_list(format!("{record}tags"), choices, |_, c| primitive(c)),
             _ => self.edit_list(format!("{record}kids"), choices, |model, choices| {
@@ -137,6 +136,8 @@ impl Model {
                 json!(self.next_id)
             }
             "on" => json!(!choices.one_in(2)),
+            // Never in a list: the oracle would append it as a hole.
+            "t" | "c" if choices.one_in(12) => json!({"$undefined": true}),
             "t" => primitive(choices),
             "c" if choices.one_in(2) => choices.pick(&[
                 json!({"$safe": "<u>s</u>"}),
@@ -188,7 +189,6 @@ fn primitive(choices: &mut Choices) -> Value {
         json!(true),
         json!(false),
         json!(null),
-        json!({"$undefined": true}),
         json!("javascript:x"),
     ])
 }

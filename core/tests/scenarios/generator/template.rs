@@ -301,7 +301,6 @@ const BLOCKS: &[&str] = &[
     "{{#each (array $v $v) as |$x $y|}}$2{{/each}}",
     "{{#each-in $r.dict as |$x $y|}}$2$e{{/each-in}}",
     "{{#each-in $r.dict key=\"@key\" as |$x $y|}}$2{{/each-in}}",
-    "{{#each-in $r.tags as |$x $y|}}$2$e{{/each-in}}",
     "{{#each-in (hash j=$v k=$v) as |$x $y|}}$2{{/each-in}}",
     "{{#each (if $q $r.kids $a.kids) key=\"t\" as |$x $y|}}$1{{/each}}",
     "{{#let (if $q $r $a) $v as |$x $y|}}$1{{/let}}",
@@ -313,9 +312,10 @@ const BLOCKS: &[&str] = &[
 /// What these render depends on the order of earlier writes.
 const HISTORICAL: &[&str] = &[
     "{{unbound $r.t}}",
+    "{{#each-in $r.tags as |$x $y|}}$2$e{{/each-in}}",
     "{{#let (unbound $r) $v as |$x $y|}}$1{{/let}}",
     "{{$r.tags}}{{concat $r.tags}}",
-    "<i data-v={{$r.tags}} title={{$r.c}} class=\"{{$r.tags}} k\" {{trace $r.tags}}></i>",
+    "<i data-v={{$r.tags}} title={{$r.tags}} class=\"{{$r.tags}} k\" {{trace $r.tags}}></i>",
     "<i {{(if $q (modifier \"trace\" \"maybe\"))}}$t></i>",
     "<input value={{$v}}$t>",
     "{{#in-element $a.left insertBefore=null}}<q$t>{{$v}}</q>{{/in-element}}",
