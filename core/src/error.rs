@@ -22,6 +22,11 @@ pub enum Error {
         crate::MAX_RENDER_DEPTH
     )]
     TooDeep { component: String },
+    #[error(
+        "a value is computed through more than {} expressions: does a component invoke itself without end?",
+        crate::MAX_RENDER_DEPTH
+    )]
+    ChainTooLong,
     #[error("the state was still changing after {0} passes: does a modifier write what it reads?")]
     Unsettled(u32),
     #[error("this program was compiled for another updater")]

@@ -46,6 +46,10 @@ impl Arguments {
         })
     }
 
+    pub(super) fn all(&self) -> &[Reference] {
+        &self.references
+    }
+
     pub(crate) fn positional(&self) -> &[Reference] {
         &self.references[..self.positional_count()]
     }

@@ -9,7 +9,7 @@ use crate::counts::{Meter, Unmetered};
 use crate::dom::Name;
 use crate::program::CurryKind;
 use crate::value::{Function, Object, curry};
-use crate::{Error, Value};
+use crate::{Error, MAX_RENDER_DEPTH, Value};
 
 #[derive(Clone)]
 pub(crate) struct Reference(Rc<ReferenceCell>);
@@ -17,6 +17,8 @@ pub(crate) struct Reference(Rc<ReferenceCell>);
 struct ReferenceCell {
     memo: Memo,
     kind: Kind,
+    /// The length of the longest chain of operands below it. Reading and dropping recurse that deep.
+    depth: u16,
     /// Sorted by name. Weak, because each child holds its parent.
     children: RefCell<Vec<(Name, Weak<ReferenceCell>)>>,
     #[cfg(debug_assertions)]
@@ -39,14 +41,46 @@ enum Kind {
     Mut(Reference),
 }
 
+impl Kind {
+    #[inline]
+    fn depth(&self) -> u16 {
+        match self {
+            Self::Held | Self::Unbound(_) => 0,
+            Self::Property(operand, _) | Self::Truthy(operand) | Self::Mut(operand) => {
+                operand.0.depth + 1
+            }
+            Self::Operator(_, operands) => depth_above(operands),
+            Self::Hash(arguments) => depth_above(arguments.all()),
+            Self::Helper(callee, arguments) | Self::Curry(_, callee, arguments) => {
+                depth_above(arguments.all()).max(callee.0.depth + 1)
+            }
+        }
+    }
+}
+
+fn depth_above(operands: &[Reference]) -> u16 {
+    operands
+        .iter()
+        .fold(0, |depth, operand| depth.max(operand.0.depth + 1))
+}
+
 impl Reference {
-    fn new(kind: Kind, memo: Memo, _tracker: &Tracker) -> Self {
+    fn new(kind: Kind, memo: Memo, tracker: &Tracker) -> Self {
+        Self::at_depth(kind.depth(), kind, memo, tracker)
+    }
+
+    fn at_depth(depth: u16, kind: Kind, memo: Memo, tracker: &Tracker) -> Self {
+        if usize::from(depth) > MAX_RENDER_DEPTH {
+            tracker.fail(Error::ChainTooLong);
+            return Self::constant(Value::Undefined, tracker);
+        }
         Self(Rc::new(ReferenceCell {
             memo,
             kind,
+            depth,
             children: RefCell::default(),
             #[cfg(debug_assertions)]
-            _token: _tracker.reference_token.clone(),
+            _token: tracker.reference_token.clone(),
         }))
     }
 
@@ -106,14 +140,20 @@ impl Reference {
 
     /// `(fn ...)` reads its operands when it is called, so it is constant.
     pub fn bound_function(operands: Box<[Reference]>, tracker: &Tracker) -> Self {
-        Self::constant(Value::Function(Function::bound(operands)), tracker)
+        let depth = depth_above(&operands);
+        let memo = Memo::holding(Value::Function(Function::bound(operands)), None);
+        Self::at_depth(depth, Kind::Held, memo, tracker)
     }
 
     #[inline]
     pub fn read<M: Meter>(&self, tracker: &Tracker) -> Value {
-        self.0
-            .memo
-            .read::<M>(tracker, || self.compute::<M>(tracker))
+        self.0.memo.read::<M>(tracker, || {
+            // An unoptimised build's frames would not fit the longest chain on a thread's stack.
+            #[cfg(all(debug_assertions, feature = "native"))]
+            return crate::wire::descend(|| self.compute::<M>(tracker));
+            #[cfg(not(all(debug_assertions, feature = "native")))]
+            self.compute::<M>(tracker)
+        })
     }
 
     fn compute<M: Meter>(&self, tracker: &Tracker) -> Value {

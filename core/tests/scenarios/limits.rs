@@ -16,6 +16,7 @@ fn endless_recursion_is_refused() {
         "{{#if true}}{{again}}{{again}}{{/if}}",
         "{{#each (array 1 2) as |n|}}<Again @n={{n}} />{{/each}}",
         "<Again @n={{concat @n}} ...attributes>{{yield}}</Again>{{@n}}",
+        "<Again @n={{@n.a.b.c.d.e.f.g.h}} @m={{hash m=(fn (or @m @n))}} />{{@n}}",
         "{{#let (component \"again\") as |again|}}{{again}}{{/let}}",
     ] {
         for (template, steps) in [
@@ -32,7 +33,7 @@ fn endless_recursion_is_refused() {
                 let is_too_deep = matches!(
                     error,
                     PlayError::Render {
-                        error: Error::TooDeep { .. },
+                        error: Error::TooDeep { .. } | Error::ChainTooLong,
                         ..
                     }
                 );
@@ -44,12 +45,12 @@ fn endless_recursion_is_refused() {
 
 #[test]
 fn recursion_within_the_limit_renders_updates_and_is_freed() {
-    let depth = (MAX_RENDER_DEPTH as usize / 4).min(100);
-    let chain = (0..depth).fold(json!(null), |next, _| json!({"next": next}));
+    // Each level takes a scope and a block.
+    let depth = MAX_RENDER_DEPTH / 2 - 10;
     let scenario = read(&json!({
-        "template": "<Link @at={{this.chain}} @end={{this.end}} />",
-        "components": {"Link": "{{#if @at}}<i><Link @at={{@at.next}} @end={{@end}} /></i>{{else}}{{@end}}{{/if}}"},
-        "state": {"chain": chain, "end": "a"},
+        "template": "<Link @at='' @stop={{this.stop}} @end={{this.end}} />",
+        "components": {"Link": "{{#if (neq @at @stop)}}<i><Link @at={{concat @at '.'}} @stop={{@stop}} @end={{or @end @stop}} /></i>{{else}}{{@end}}{{/if}}"},
+        "state": {"stop": ".".repeat(depth), "end": "a"},
         "steps": [[{"set": "end", "to": "b"}]],
     }));
     for variant in Variant::ALL {
@@ -155,10 +156,7 @@ fn ten_times_the_rows_cost_about_ten_times_as_much_or_less() {
         );
         for (frame, (few, many)) in few.iter().zip(&many).enumerate() {
             // A list's two ends may cost less than its middle, hence the slack.
-            let is_linear = few
-                .iter()
-                .zip(many)
-                .all(|(few, many)| *many <= 11 * few);
+            let is_linear = few.iter().zip(many).all(|(few, many)| *many <= 11 * few);
             assert!(
                 is_linear,
                 "{} at frame {frame}: {few:?}, then {many:?}",
