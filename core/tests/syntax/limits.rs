@@ -1,5 +1,7 @@
 //! Sizes and depths at and past the limits. Tests run on threads with 2 MB of stack.
 
+use planlab_core::Variant;
+use planlab_core::compiler::compile;
 use planlab_core::syntax::{MAX_SOURCE_BYTES, precompile};
 use planlab_core::wire::{MAX_JSON_BYTES, MAX_NESTING, Template};
 
@@ -39,6 +41,17 @@ fn nesting_at_the_limit_compiles_and_reads_back() {
     nested_sources(MAX_NESTING)
         .iter()
         .for_each(|source| assert_round_trip(source));
+}
+
+#[test]
+fn nesting_at_the_limit_fits_the_bytecode_compiler() {
+    let no_components: &[(&str, Template)] = &[];
+    for source in nested_sources(MAX_NESTING) {
+        let template = precompile(&source).unwrap();
+        for variant in Variant::ALL {
+            assert_eq!(compile(&template, no_components, variant).err(), None);
+        }
+    }
 }
 
 #[test]
