@@ -68,12 +68,12 @@ impl MemoryDom {
                 let ids = [reader.node()?, reader.node()?];
                 let context = self.tree[self.target(NodeId::NONE)?].element();
                 let context = context.map_or_else(|| html_name("body"), |e| e.name.clone());
-                let parsed = parse_fragment(&mut self.tree, context, &reader.text(&self.names)?);
+                let parsed = parse_fragment(&mut self.tree, context, &reader.text(&self.names)?)?;
                 self.adopt(parsed, ids)?;
             }
             EditOp::ParseFragment | EditOp::ParseNode => {
                 let (id, html) = (reader.node()?, reader.text(&self.names)?);
-                let mut key = parse_fragment(&mut self.tree, html_name("template"), &html);
+                let mut key = parse_fragment(&mut self.tree, html_name("template"), &html)?;
                 if op == EditOp::ParseNode {
                     let first = self.tree[key].first_child;
                     key = first.unwrap_or_else(|| self.tree.create(Kind::Text(String::new())));
@@ -109,7 +109,7 @@ impl MemoryDom {
             }
             EditOp::SetProperty => {
                 let (key, name) = (self.target(reader.node()?)?, reader.name(&self.names)?);
-                set_property(&mut self.tree, key, &name, &reader.property(&self.names)?);
+                set_property(&mut self.tree, key, &name, &reader.property(&self.names)?)?;
             }
             EditOp::MoveRange => {
                 let range = self.range(reader.node()?, reader.node()?)?;
@@ -146,9 +146,9 @@ impl MemoryDom {
             EditOp::Free => {
                 let id = reader.node()?;
                 let key = self.ids.get_mut(id.0 as usize).and_then(Option::take);
-                let node = &mut self.tree[key.ok_or(DomError::UnknownNode(id.0))?];
-                node.pins -= 1;
-                if let Some(element) = node.element_mut() {
+                let key = key.ok_or(DomError::UnknownNode(id.0))?;
+                self.tree.unpin(key);
+                if let Some(element) = self.tree[key].element_mut() {
                     element.listeners.retain(|listener| listener.through != id);
                 }
             }
@@ -227,7 +227,7 @@ impl MemoryDom {
         }
         self.tree[key].pins += 1;
         if let Some(old) = entry(&mut self.ids, id.0).replace(key) {
-            self.tree[old].pins -= 1;
+            self.tree.unpin(old);
         }
     }
 

@@ -23,6 +23,10 @@ use tree::{Key, Kind, Tree};
 
 pub use view::{ElementRef, Identity};
 
+/// How deeply parsed HTML may nest. Chromium's parser flattens what is deeper, and
+/// html5ever's time would grow with the square of the depth.
+pub const MAX_HTML_NESTING: usize = 512;
+
 /// A host whose root is an empty `<div>`.
 ///
 /// ```
@@ -53,7 +57,7 @@ pub struct MemoryDom {
     error: Option<DomError>,
 }
 
-/// An edit that a browser would refuse too.
+/// An edit that cannot be applied.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DomError {
     #[error("the edit buffer is malformed")]
@@ -70,6 +74,8 @@ pub enum DomError {
     Displaced,
     #[error("a node cannot be rendered inside itself")]
     Cycle,
+    #[error("inserted HTML nests deeper than the limit of {MAX_HTML_NESTING}")]
+    TooDeep,
 }
 
 /// What is alive in a [`MemoryDom`]. All are zero after an engine's teardown.

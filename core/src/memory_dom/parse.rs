@@ -1,7 +1,7 @@
 //! HTML parsing: html5ever, building straight into the tree.
 
 use std::borrow::Cow;
-use std::cell::{Ref, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 
 use html5ever::tendril::{StrTendril, TendrilSink};
 use html5ever::tree_builder::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
@@ -9,27 +9,47 @@ use html5ever::{Attribute, ParseOpts, QualName};
 
 use super::element::Element;
 use super::tree::{Key, Kind, Tree};
+use super::{DomError, MAX_HTML_NESTING};
+
+/// The parser cannot be stopped, so it is fed this many bytes at a time.
+const PIECE: usize = 4096;
 
 /// A detached fragment of `html`, parsed as the content of an element named `context`.
-pub(super) fn parse_fragment(tree: &mut Tree, context: QualName, html: &str) -> Key {
+pub(super) fn parse_fragment(
+    tree: &mut Tree,
+    context: QualName,
+    mut html: &str,
+) -> Result<Key, DomError> {
     let (document, fragment) = (tree.create(Kind::Fragment), tree.create(Kind::Fragment));
+    let is_too_deep = Cell::new(false);
     let sink = Sink {
         tree: RefCell::new(tree),
+        is_too_deep: &is_too_deep,
         document,
     };
     let mut options = ParseOpts::default();
     options.tokenizer.discard_bom = false;
-    html5ever::parse_fragment(sink, options, context, Vec::new(), true).one(html);
+    let mut parser = html5ever::parse_fragment(sink, options, context, Vec::new(), true);
+    while !html.is_empty() {
+        let piece;
+        (piece, html) = html.split_at(html.floor_char_boundary(PIECE));
+        parser.process(piece.into());
+        if is_too_deep.get() {
+            return Err(DomError::TooDeep);
+        }
+    }
+    parser.finish();
     // The parser puts a fragment's nodes in an `<html>` element.
     if let Some(wrapper) = tree[document].first_child {
         tree.move_children(wrapper, fragment, None);
     }
-    fragment
+    Ok(fragment)
 }
 
 struct Sink<'a> {
     tree: RefCell<&'a mut Tree>,
     document: Key,
+    is_too_deep: &'a Cell<bool>,
 }
 
 impl Sink<'_> {
@@ -40,7 +60,13 @@ impl Sink<'_> {
     fn insert(&self, child: NodeOrText<Key>, parent: Key, before: Option<Key>) {
         let mut tree = self.tree.borrow_mut();
         let node = match child {
-            NodeOrText::AppendNode(node) => node,
+            NodeOrText::AppendNode(node) => {
+                // Above the fragment's own nodes stand the wrapper and the document.
+                if tree.lineage(parent).nth(MAX_HTML_NESTING + 1).is_some() {
+                    self.is_too_deep.set(true);
+                }
+                node
+            }
             NodeOrText::AppendText(more) => {
                 if let Some(previous) = tree.child_before(parent, before)
                     && let Kind::Text(text) = &mut tree[previous].kind

@@ -1,5 +1,6 @@
 //! Sets a DOM property: converts the value as Web IDL does, and writes it where Chromium shows it.
 
+use super::DomError;
 use super::element::Element;
 use super::form::normalize_newlines;
 use super::parse::parse_fragment;
@@ -53,9 +54,14 @@ impl Primitive {
     }
 }
 
-pub(super) fn set_property(tree: &mut Tree, key: Key, name: &str, value: &Primitive) {
+pub(super) fn set_property(
+    tree: &mut Tree,
+    key: Key,
+    name: &str,
+    value: &Primitive,
+) -> Result<(), DomError> {
     let Some(element) = tree[key].element_mut() else {
-        return;
+        return Err(DomError::WrongKind("an element"));
     };
     match (&*element.name.local, name) {
         ("input", "value") if element.input_value() == value.text_or_empty() => {}
@@ -67,7 +73,7 @@ pub(super) fn set_property(tree: &mut Tree, key: Key, name: &str, value: &Primit
         (tag, _) => match properties::find(tag, name) {
             Some((_, Reflection::Html)) => {
                 let context = element.name.clone();
-                let parsed = parse_fragment(tree, context, value.text_or_empty());
+                let parsed = parse_fragment(tree, context, value.text_or_empty())?;
                 tree.remove_children(key);
                 tree.move_children(parsed, key, None);
             }
@@ -76,6 +82,7 @@ pub(super) fn set_property(tree: &mut Tree, key: Key, name: &str, value: &Primit
             None => {}
         },
     }
+    Ok(())
 }
 
 fn replace_with_text(tree: &mut Tree, key: Key, property: &str, value: &Primitive) {

@@ -63,7 +63,7 @@ impl Node {
 #[derive(Debug, Default)]
 pub(super) struct Tree {
     nodes: Slab<Node>,
-    /// Every node without a parent, and some that have gained one since.
+    /// Every node with neither a parent nor a pin, and some that have gained one since.
     loose: Vec<Key>,
     created: u64,
 }
@@ -118,10 +118,19 @@ impl Tree {
             return;
         };
         let (previous, next) = (node.previous.take(), node.next.take());
-        if !std::mem::replace(&mut node.is_in_loose, true) {
+        self.link(parent, previous, next);
+        self.loosen(key);
+    }
+
+    pub fn unpin(&mut self, key: Key) {
+        self[key].pins -= 1;
+        self.loosen(key);
+    }
+
+    fn loosen(&mut self, key: Key) {
+        if !std::mem::replace(&mut self[key].is_in_loose, true) {
             self.loose.push(key);
         }
-        self.link(parent, previous, next);
     }
 
     fn link(&mut self, parent: Key, left: Option<Key>, right: Option<Key>) {
@@ -172,7 +181,7 @@ impl Tree {
         let mut loose = std::mem::take(&mut self.loose);
         loose.retain(|&key| {
             let node = &mut self[key];
-            node.is_in_loose = node.parent.is_none();
+            node.is_in_loose = node.parent.is_none() && node.pins == 0;
             node.is_in_loose
         });
         let mut doomed = Vec::new();

@@ -1,7 +1,7 @@
 //! The in-memory DOM on edits written by hand, for what no scenario can observe.
 
 use planlab_core::dom::{CallbackId, EditBuffer, EditOp::*, Host, ListenerOptions, Text};
-use planlab_core::memory_dom::{Census, DomError, MemoryDom};
+use planlab_core::memory_dom::{Census, DomError, MAX_HTML_NESTING, MemoryDom};
 
 const DIV: u32 = 0;
 const CLICK: u32 = 1;
@@ -48,6 +48,20 @@ fn a_very_deep_tree_is_printed_walked_and_freed() {
         (1..=DEPTH).for_each(|id| _ = edits.push(Free, [id]));
     });
     assert_eq!(dom.census(), Census::default());
+}
+
+#[test]
+fn parsed_html_is_refused_only_past_the_nesting_limit() {
+    let parse =
+        |html: &str| dom_after(|edits| edits.push(Html, [0, 0]).push_text(Text::Inline(html)));
+    let deepest = "<div>é😀&amp;".repeat(MAX_HTML_NESTING) + &"</div>".repeat(MAX_HTML_NESTING);
+    assert_eq!(parse(&deepest).html(), deepest);
+    for depth in [MAX_HTML_NESTING + 1, 1_000_000] {
+        assert_eq!(
+            parse(&"<div>".repeat(depth)).check(),
+            Err(DomError::TooDeep)
+        );
+    }
 }
 
 #[test]
