@@ -10,8 +10,8 @@ use crate::{Error, Mean, Metric, stats};
 
 const LINE: i32 = 20;
 const GAP: i32 = 8;
-const BARS_FROM: i32 = 310;
-const LONGEST_BAR: f64 = WIDTH as f64 - BARS_FROM as f64 - 110.0;
+const BARS_FROM: i32 = 250;
+const LONGEST_BAR: f64 = WIDTH as f64 - BARS_FROM as f64 - 90.0;
 
 /// One quantity, with a value for each target that has it.
 struct Cluster {
@@ -127,7 +127,7 @@ fn draw(title: &str, names: &[&str], clusters: &[Cluster]) -> Result<Plot, Error
                 let end = BARS_FROM + 1 + (value / largest * LONGEST_BAR) as i32;
                 label(
                     area,
-                    &shortened(names[target], 20),
+                    &shortened(names[target], 15),
                     (BARS_FROM - 8, y),
                     HPos::Right,
                 )?;

@@ -3,14 +3,13 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::{Plot, colour, font, label, span};
+use super::{CHARACTER, Plot, colour, font, label, span};
 use crate::report::Group;
 use crate::text::{change, shortened};
 use crate::{Comparison, Error, Metric, Verdict};
 
 const LINE: u32 = 22;
-const NAMES: u32 = 270;
-const VERDICTS: u32 = 135;
+const VERDICTS: u32 = 130;
 
 /// Round ratios for the axis, in the order in which they claim room.
 const TICKS: [f64; 17] = [
@@ -21,6 +20,14 @@ const TICK_ROOM: i32 = 44;
 enum Line<'a> {
     Heading(String),
     Change(&'a Comparison),
+}
+
+fn name(comparison: &Comparison) -> String {
+    let workload = shortened(&comparison.workload, 25);
+    match comparison.metric {
+        Metric::Time | Metric::Memory | Metric::Size | Metric::FirstPaint => workload,
+        metric => format!("{workload} {}", metric.name()),
+    }
 }
 
 /// The log of the cost's ratio.
@@ -63,11 +70,16 @@ pub(super) fn draw(groups: &[Group]) -> Result<Plot, Error> {
     });
     let across = span(extent.chain([-0.05, 0.05]));
     let height = lines.len() as f64;
+    let lengths = groups
+        .iter()
+        .flat_map(Group::comparisons)
+        .map(|it| name(it).chars().count());
+    let names = lengths.max().unwrap_or(0) * CHARACTER + 24;
 
     Plot::draw("Change in cost", lines.len() as u32 * LINE + 50, |area| {
         let mut chart = ChartBuilder::on(area)
             .margin_top(6)
-            .margin_left(NAMES)
+            .margin_left(names as u32)
             .margin_right(VERDICTS)
             .x_label_area_size(44)
             .build_cartesian_2d(across.clone(), 0.0..height.max(1.0))?;
@@ -109,17 +121,17 @@ pub(super) fn draw(groups: &[Group]) -> Result<Plot, Error> {
             let (right, middle) = at(across.end);
             let comparison = match line {
                 Line::Heading(heading) => {
-                    label(area, &shortened(heading, 90), (4, middle), HPos::Left)?;
+                    label(area, &shortened(heading, 80), (4, middle), HPos::Left)?;
                     continue;
                 }
                 Line::Change(comparison) => comparison,
             };
-            let workload = shortened(&comparison.workload, 30);
-            let name = match comparison.metric {
-                Metric::Time | Metric::Memory | Metric::Size | Metric::FirstPaint => workload,
-                metric => format!("{workload} {}", metric.name()),
-            };
-            label(area, &name, (NAMES as i32 - 8, middle), HPos::Right)?;
+            label(
+                area,
+                &name(comparison),
+                (names as i32 - 8, middle),
+                HPos::Right,
+            )?;
             let amount = comparison.ratio.map(change).unwrap_or_default();
             let verdict = format!("{amount} {}", comparison.verdict.name());
             label(area, &verdict, (right + 8, middle), HPos::Left)?;

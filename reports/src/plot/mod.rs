@@ -18,7 +18,10 @@ use crate::report::{Group, RowResult};
 use crate::text::{plain, slug};
 use crate::{Error, Mean};
 
-const WIDTH: u32 = 760;
+/// Narrow enough to be read whole on a phone.
+const WIDTH: u32 = 580;
+/// Pixels that a character takes, at most, in most names.
+const CHARACTER: usize = 7;
 /// Okabe and Ito's colours, which stay apart for colour-blind readers, on white or on black.
 const COLOURS: [RGBColor; 4] = [
     RGBColor(0, 114, 178),
@@ -151,7 +154,7 @@ fn colour(target: usize) -> RGBColor {
 }
 
 fn font() -> TextStyle<'static> {
-    ("sans-serif", 15).into_font().color(&BLACK)
+    ("sans-serif", 16).into_font().color(&BLACK)
 }
 
 /// Writes `text` with its vertical middle at `at`.
@@ -182,7 +185,7 @@ fn legend<'a>(area: &Area, names: impl ExactSizeIterator<Item = &'a str>) -> Dra
         mark(area, target, (x, 12))?;
         label(
             area,
-            &crate::text::shortened(name, room / 8),
+            &crate::text::shortened(name, room.saturating_sub(20) / CHARACTER),
             (x + 10, 12),
             HPos::Left,
         )?;

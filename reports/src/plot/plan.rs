@@ -8,7 +8,7 @@ use crate::{Error, PlanPicture, plain};
 
 const LEVEL: i32 = 28;
 /// Past this many, a slot would be under two pixels wide.
-const MOST_SLOTS: usize = 360;
+const MOST_SLOTS: usize = 280;
 const HOLE: &str = "-";
 /// A filled slot is this many holes wide, to have room for its name.
 const FILLED_WIDTH: usize = 3;
