@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use planlab_browser_runner::{Listen, Options, Url};
+use planlab_core::Variant;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::flag;
 
@@ -106,6 +108,12 @@ impl Builds {
             ..options
         }
     }
+}
+
+/// Lists the names in help and in completions.
+pub fn variant() -> impl TypedValueParser<Value = Variant> {
+    PossibleValuesParser::new(Variant::ALL.map(Variant::name))
+        .try_map(|name| name.parse::<Variant>())
 }
 
 pub fn number(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {

@@ -3,16 +3,21 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use planlab_bench::catalogue::{self, Kind, Workload};
+use anyhow::Context;
+use planlab_bench::catalogue::{self, Workload};
+use planlab_bench::native::{self, Job, NativeExecutor};
 use planlab_browser_runner::{BrowserExecutor, Options, Target, TargetSpec};
-use planlab_reports::{Ending, Executor, Recorder, Report, Row, Run, Settings, Upstream};
+use planlab_core::Variant;
+use planlab_reports::{Ending, Environment, Executor, Recorder, Report, Run, Settings};
 
 use crate::console;
 use crate::flags::Sampling;
 use crate::progress::Display;
+use crate::rows::{pictured, upstream};
 use crate::status::Status;
 
 const BROWSER_BUDGET: f64 = 80.0;
+const NATIVE_BUDGET: f64 = 10.0;
 
 /// A run with no samples yet, and what will take them.
 pub struct Lab {
@@ -36,20 +41,57 @@ pub fn prepare_targets(names: &[String], options: &Options) -> anyhow::Result<Ve
 }
 
 impl Lab {
+    /// With no workloads, takes the rows of the quick set that have a native timing.
+    pub fn native(
+        names: &[String],
+        mut workloads: Vec<Workload>,
+        sampling: &Sampling,
+        options: &Options,
+    ) -> anyhow::Result<Self> {
+        let variants = names
+            .iter()
+            .map(|name| name.parse())
+            .collect::<Result<Vec<Variant>, _>>();
+        let variants = variants.context("--native compares only planlab's own variants")?;
+        if sampling.throttle.is_some_and(|throttle| throttle > 1.0) {
+            console::note("--throttle has no effect with --native");
+        }
+        if workloads.is_empty() {
+            workloads = catalogue::quick_set();
+            workloads.retain(|workload| Job::of(&workload.kind).is_ok_and(|job| job.has_time()));
+        }
+        let targets: Vec<_> = names.iter().map(planlab_reports::Target::new).collect();
+        let rows = workloads
+            .iter()
+            .map(|it| pictured(native::row(it), it, &targets))
+            .collect();
+        let settings = settings(sampling, NATIVE_BUDGET, options);
+        let mut environment = Environment::detect();
+        if cfg!(debug_assertions) {
+            environment
+                .tools
+                .insert("build".into(), "debug, so its timings mean little".into());
+        }
+        let run = Run::new(environment, settings, targets, rows);
+        Ok(Self {
+            run,
+            executor: Box::new(NativeExecutor::new(variants, &workloads)),
+        })
+    }
+
     pub fn in_browser(
         targets: Vec<Target>,
         workloads: Vec<Workload>,
         sampling: &Sampling,
         options: Options,
     ) -> anyhow::Result<Self> {
+        let described: Vec<_> = targets.iter().map(Target::describe).collect();
         let row = |workload| {
-            described(
-                planlab_browser_runner::row(workload, sampling.throttle),
-                workload,
-            )
+            let mut row = planlab_browser_runner::row(workload, sampling.throttle);
+            row.upstream = upstream(workload);
+            pictured(row, workload, &described)
         };
         let rows = workloads.iter().map(row).collect();
-        let described = targets.iter().map(Target::describe).collect();
         let settings = settings(sampling, BROWSER_BUDGET, &options);
         let executor = BrowserExecutor::start(options, targets, workloads)?;
         let run = Run::new(executor.environment(), settings, described, rows);
@@ -81,23 +123,6 @@ fn settings(sampling: &Sampling, default_budget: f64, options: &Options) -> Sett
         timeout: sampling.timeout.unwrap_or(defaults.timeout),
         ..defaults
     }
-}
-
-/// Adds what the exports and the plots need to know of a row.
-fn described(mut row: Row, workload: &Workload) -> Row {
-    let in_table_suite = |id: &str| Some(Upstream::JsFrameworkBenchmark { id: id.into() });
-    row.upstream = match &workload.kind {
-        Kind::Rere(rere) => Some(Upstream::RereBenchmark {
-            name: rere.name.into(),
-            app: rere.run.app().into(),
-            query: rere.run.query(),
-        }),
-        Kind::Table(table) => in_table_suite(table.upstream_id),
-        Kind::Memory(memory) => in_table_suite(memory.upstream_id),
-        Kind::Load(load) => in_table_suite(load.upstream_id()),
-        _ => None,
-    };
-    row
 }
 
 /// Measures, and writes the report however that ends. The status says what cut the run short.

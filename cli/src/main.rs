@@ -3,8 +3,11 @@
 mod commands;
 mod console;
 mod flags;
+mod input;
 mod lab;
 mod progress;
+mod rows;
+mod stand_in;
 mod status;
 
 use std::process::ExitCode;
@@ -12,7 +15,7 @@ use std::thread;
 
 use clap::{Parser, Subcommand};
 
-use commands::{calibrate, compare, completions, list, report};
+use commands::{calibrate, compare, completions, explain, list, render, report};
 use status::Status;
 
 /// The engine's limits on nesting assume this much. Only the pages that are touched cost memory.
@@ -41,6 +44,8 @@ enum Command {
     Compare(compare::Args),
     Calibrate(calibrate::Args),
     Report(report::Args),
+    Explain(explain::Args),
+    Render(render::Args),
     List(list::Args),
     Completions(completions::Args),
 }
@@ -50,6 +55,8 @@ fn run(command: Command) -> anyhow::Result<Status> {
         Command::Compare(args) => compare::run(args),
         Command::Calibrate(args) => calibrate::run(&args),
         Command::Report(args) => report::run(&args),
+        Command::Explain(args) => explain::run(&args),
+        Command::Render(args) => render::run(&args),
         Command::List(args) => list::run(&args),
         Command::Completions(args) => completions::run(&args),
     }

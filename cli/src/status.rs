@@ -23,14 +23,7 @@ impl Status {
         {
             return Self::Interrupted;
         }
-        // The libraries' errors state their own causes, so only a context's cause is added.
-        let mut message = error.to_string();
-        for cause in error.chain().skip(1).map(ToString::to_string) {
-            if !message.contains(&cause) {
-                message = format!("{message}: {cause}");
-            }
-        }
-        console::note(format_args!("error: {message}"));
+        console::note(format_args!("error: {}", console::describe(error)));
         Self::BadInput
     }
 

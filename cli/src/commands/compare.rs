@@ -35,6 +35,9 @@ pub struct Args {
     targets: Vec<String>,
     #[command(flatten)]
     sampling: Sampling,
+    /// Time variants on the in-memory DOM, with no browser
+    #[arg(long)]
+    native: bool,
     /// Exit with 1 if a row is surely worse by more than this
     #[arg(long, value_name = "PERCENT", value_parser = flags::percent, allow_negative_numbers = true)]
     fail_above: Option<f64>,
@@ -103,11 +106,15 @@ pub fn run(mut args: Args) -> anyhow::Result<Status> {
 fn set_up(args: &Args, options: Options) -> anyhow::Result<Lab> {
     let sampling = &args.sampling;
     let mut workloads = lab::workloads(sampling)?;
-    let targets = lab::prepare_targets(&args.targets, &options)?;
-    if workloads.is_empty() {
-        workloads = Target::default_workloads(&targets);
-    }
-    let mut lab = Lab::in_browser(targets, workloads, sampling, options)?;
+    let mut lab = if args.native {
+        Lab::native(&args.targets, workloads, sampling, &options)?
+    } else {
+        let targets = lab::prepare_targets(&args.targets, &options)?;
+        if workloads.is_empty() {
+            workloads = Target::default_workloads(&targets);
+        }
+        Lab::in_browser(targets, workloads, sampling, options)?
+    };
     if sampling.workloads.is_empty() && sampling.budget.is_none() {
         lab.run.settings.total_budget = Some(QUICK_SET_SECONDS);
     }

@@ -3,5 +3,7 @@
 pub mod calibrate;
 pub mod compare;
 pub mod completions;
+pub mod explain;
 pub mod list;
+pub mod render;
 pub mod report;

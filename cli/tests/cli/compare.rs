@@ -1,6 +1,104 @@
 //! Whole comparisons.
 
+use planlab_reports::Outcome;
+use serde_json::json;
+
 use crate::support::{Desk, Ran, signal, wait_until};
+
+#[test]
+fn base_is_compared_with_plan_in_throttled_chrome() {
+    let desk = Desk::new();
+    let workloads =
+        "-w shape/counter -w rere/one-1k-async -w table/update-10th -w memory/ready -w load/size";
+    desk.run(&format!(
+        "planlab compare base plan {workloads} --budget 0 --timeout 300"
+    ))
+    .exits(0)
+    .says("Timing: plan against base")
+    .says("Memory: plan against base");
+
+    let rows = desk.summary("planlab-report");
+    let metrics: Vec<_> = rows.iter().map(|row| &row["metric"]).collect();
+    assert_eq!(
+        metrics,
+        ["time", "time", "time", "script", "memory", "size"]
+    );
+    assert!(rows.iter().all(|row| row["ratio"].as_f64().unwrap() > 0.0));
+    assert_eq!(
+        [
+            &rows[0]["throttle"],
+            &rows[2]["throttle"],
+            &rows[4]["throttle"]
+        ],
+        [8.0, 4.0, 1.0]
+    );
+    assert!(rows[0]["slowdown"].is_number());
+
+    let run = desk.recorded("planlab-report").unwrap();
+    let measured = run
+        .samples
+        .iter()
+        .filter(|it| matches!(it.outcome, Outcome::Measured(_)));
+    assert_eq!(measured.count(), 4 * 4 + 2);
+    assert!(
+        desk.read("planlab-report/index.html")
+            .contains("shape/counter: 12 of its")
+    );
+    assert!(
+        desk.path("planlab-report/exports/rere-benchmark.json")
+            .exists()
+    );
+}
+
+#[test]
+fn a_scenario_is_two_rows_and_a_wrong_dom_is_never_a_timing() {
+    let desk = Desk::new();
+    let mut scenario =
+        json!({"template": "{{this.a}}", "state": {"a": 1}, "steps": [[{"set": "a", "to": 2}]]});
+    desk.write("mine.json", &scenario.to_string());
+    let frame = |html| json!({"html": html, "ids": [], "log": []});
+    scenario["expect"] = json!({"frames": [frame("1"), frame("3")]});
+    desk.write("wrong.json", &scenario.to_string());
+
+    for flag in ["--native", "--throttle 1"] {
+        desk.run(&format!(
+            "planlab compare base plan {flag} -w mine.json -w wrong.json --budget 0"
+        ))
+        .exits(3);
+        let rows = desk.summary("planlab-report");
+        let line =
+            |row: &serde_json::Value| json!([row["workload"], row["baseline_value"].is_number()]);
+        let expected = json!([
+            ["mine/render", true],
+            ["mine/update", true],
+            ["wrong/render", true],
+            ["wrong/update", false]
+        ]);
+        assert_eq!(
+            rows.iter().map(line).collect::<serde_json::Value>(),
+            expected
+        );
+    }
+}
+
+#[test]
+fn shards_of_a_native_run_merge_into_all_its_rows() {
+    let desk = Desk::new();
+    for shard in [1, 2] {
+        let rows = "-w 'shape/*@10' --budget 0";
+        desk.run(&format!(
+            "planlab compare base plan --native {rows} --shard {shard}/2 --out {shard}"
+        ))
+        .exits(0);
+        assert_eq!(desk.summary(&shard.to_string()).len(), 4);
+    }
+    desk.run("planlab report 1 --fail-above 5")
+        .exits(3)
+        .says("Of 2 shards");
+    desk.run("planlab report 1/run.json 2/run.json --fail-above 5")
+        .exits(0)
+        .says("Of 8 rows");
+}
 
 #[test]
 fn two_pages_are_compared_gated_and_kept_apart_from_a_run_beside_them() {

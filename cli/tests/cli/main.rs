@@ -1,7 +1,9 @@
 //! The `planlab` binary, run as a user would run it.
 
 mod compare;
+mod explain;
 mod recovery;
+mod render;
 mod report;
 mod support;
 mod usage;

@@ -18,6 +18,10 @@ fn bad_arguments_are_refused() {
         ("compare base plan --budget -1", "--budget"),
         ("compare base plan --timeout NaN", "--timeout"),
         ("compare base plan --shard 3/2", "I is from 1 to N"),
+        (
+            "compare base peer:ember --native",
+            "only planlab's own variants",
+        ),
         ("compare --resume", "no planlab-report/run.json to resume"),
     ];
     for (arguments, message) in cases {
