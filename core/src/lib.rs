@@ -45,3 +45,7 @@ pub use variant::{UnknownVariant, Variant};
 
 /// How deep blocks, block parameters, yields and components may nest, each counting one.
 pub const MAX_RENDER_DEPTH: usize = 4096;
+
+#[cfg(all(doctest, feature = "native"))]
+#[doc = include_str!("../../docs/engine.md")]
+struct Guide;
