@@ -23,13 +23,22 @@ impl LogFile {
 
     /// An entry reads `[pid:tid:time:INFO:CONSOLE:line] "text", source: url (line)`.
     pub fn console(&self) -> Vec<String> {
-        let log = std::fs::read(&self.path).unwrap_or_default();
-        String::from_utf8_lossy(log.get(self.start..).unwrap_or_default())
+        self.text()
             .lines()
             .filter_map(|line| line.split_once("] "))
             .filter(|(header, _)| header.contains(":CONSOLE"))
             .map(|(_, message)| message.to_owned())
             .collect()
+    }
+
+    /// The first lines of a Chrome that did not start. A stack trace may follow them.
+    pub fn complaints(&self) -> String {
+        self.text().lines().take(5).collect::<Vec<_>>().join("\n")
+    }
+
+    fn text(&self) -> String {
+        let log = std::fs::read(&self.path).unwrap_or_default();
+        String::from_utf8_lossy(log.get(self.start..).unwrap_or_default()).into_owned()
     }
 }
 

@@ -20,6 +20,9 @@ const CHROMES: [&str; 7] = [
 
 const START_LIMIT: Duration = Duration::from_secs(20);
 
+/// Chrome makes a socket 45 bytes below `TMPDIR`, and exits if that path is over about 100 bytes.
+const LONGEST_TMPDIR: usize = 55;
+
 pub(super) struct Programs {
     pub chrome: PathBuf,
     pub driver: PathBuf,
@@ -80,25 +83,29 @@ async fn major_version(program: &Path) -> Option<u32> {
 /// Dropping it kills the driver and its browser, and removes their files.
 pub(super) struct Driver {
     pub url: String,
-    pub chrome_log: PathBuf,
+    /// What the driver and Chrome print.
+    pub log: PathBuf,
     _scratch: Scratch,
 }
 
 impl Driver {
     pub async fn start(program: &Path) -> Result<Self, BrowserError> {
         let mut scratch = Scratch::new()?;
-        let folder = scratch.path().to_owned();
-        let (log, chrome_log) = (folder.join("driver.log"), folder.join("chrome.log"));
+        let folder = std::path::absolute(scratch.path())?;
+        let log = folder.join("driver.log");
+        let is_short = folder.as_os_str().len() <= LONGEST_TMPDIR;
+        let temporary = if is_short { &folder } else { Path::new(".") };
         let stdout = File::create(&log)?;
         let stderr = stdout.try_clone()?;
         let child = scratch.spawn(program, |command| {
             command
                 // The driver picks the port itself, so two runs cannot race for one.
                 .arg("--port=0")
-                .env("TMPDIR", &folder)
+                .arg("--enable-chrome-logs")
+                .current_dir(&folder)
+                .env("TMPDIR", temporary)
                 // Chrome keeps its crash reports there, whatever the profile.
                 .env("XDG_CONFIG_HOME", &folder)
-                .env("CHROME_LOG_FILE", &chrome_log)
                 .stdout(stdout)
                 .stderr(stderr)
         })?;
@@ -109,7 +116,7 @@ impl Driver {
             if let Some(port) = announced_port(&output) {
                 return Ok(Self {
                     url: format!("http://127.0.0.1:{port}/"),
-                    chrome_log,
+                    log,
                     _scratch: scratch,
                 });
             }

@@ -109,14 +109,20 @@ async fn start_local(options: &Options, origin: &str) -> Result<(Client, Host), 
     let programs = Programs::find(options)?;
     let started = async {
         let driver = Driver::start(&programs.driver).await?;
+        let mut log = LogFile::new(driver.log.clone());
+        log.skip_to_end();
         let capabilities = capabilities(options, origin, programs.chrome.to_str());
         let client = connect(&driver.url, capabilities).await;
-        let log = LogFile::new(driver.chrome_log.clone());
-        let host = Host::Local {
-            log,
-            _driver: driver,
-        };
-        Ok((client.map_err(BrowserError::ChromeFailed)?, host))
+        let client = client.map_err(|cause| {
+            BrowserError::ChromeFailed(format!("{cause}\n{}", log.complaints()))
+        })?;
+        Ok((
+            client,
+            Host::Local {
+                log,
+                _driver: driver,
+            },
+        ))
     };
     match started.await {
         Err(error) => Err(programs.mismatch().await.unwrap_or(error)),

@@ -139,12 +139,21 @@ async fn aim(tab: &mut Tab, click: Click) -> Result<[f64; 2]> {
 
 async fn check(tab: &Tab, action: &Action) -> Result<()> {
     let checks = action.checks.iter().map(as_json).collect();
-    match await_checks(tab, &checks).await? {
-        Some(unmet) => Err(wrong(format!(
-            "wrong DOM after a click on `{}`: {unmet}",
-            action.click.selector()
-        ))),
-        None => Ok(()),
+    let Some(unmet) = await_checks(tab, &checks).await? else {
+        return Ok(());
+    };
+    let cause = format!(
+        "wrong DOM after a click on `{}`: {unmet}",
+        action.click.selector()
+    );
+    // An app whose buttons are in its HTML can be clicked before it listens, on a slow load.
+    let has_rows = json!([[{"selector": "tbody>tr"}]]);
+    match SCRIPT
+        .call::<Option<String>>(tab, "firstUnmet", has_rows)
+        .await?
+    {
+        Some(_) => Err(transient(cause)),
+        None => Err(wrong(cause)),
     }
 }
 

@@ -114,6 +114,7 @@ fn a_browser_that_cannot_start_names_the_cause_and_the_mend() {
             .unwrap()
     };
     let old_chrome = files.program("old-chrome", "echo Chromium 99.0.1.2");
+    let broken_chrome = files.program("broken-chrome", "echo no usable sandbox >&2");
     let broken_driver = files.program("broken-driver", "echo no such library >&2");
     let no_driver = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let taken = no_driver.local_addr().unwrap();
@@ -126,6 +127,10 @@ fn a_browser_that_cannot_start_names_the_cause_and_the_mend() {
     assert_says(
         refusal(&|options| options.chrome = Some(old_chrome.clone())),
         "which is version 99",
+    );
+    assert_says(
+        refusal(&|options| options.chrome = Some(broken_chrome.clone())),
+        "no usable sandbox",
     );
     assert_says(
         refusal(&|options| options.chromedriver = Some(broken_driver.clone())),

@@ -62,28 +62,30 @@ fn traces_of(temporary: &Path) -> usize {
     alive.count() + fs::read_dir(temporary).unwrap().count()
 }
 
-fn await_no_trace_of(temporary: &Path) {
-    let is_clean = |_| {
+/// A process that was told to end takes a moment to do so.
+#[track_caller]
+fn assert_soon(holds: impl Fn() -> bool) {
+    let after_a_pause = |_| {
         std::thread::sleep(Duration::from_millis(100));
-        traces_of(temporary) == 0
+        holds()
     };
-    assert!((0..300).any(is_clean));
+    assert!((0..300).any(after_a_pause));
 }
 
 #[test]
 fn nothing_outlives_a_run() {
     let files = Files::new();
-    let (first, second) = (files.path("1"), files.path("2"));
+    let (first, second) = (files.path("1"), files.path(&"long".repeat(25)));
     let (mut killed, mut other) = (start_run(&files, &first), start_run(&files, &second));
     assert!(traces_of(&first) > 3);
 
     kill_process_group(Pid::from_child(&killed), Signal::KILL).unwrap();
     killed.wait().unwrap();
-    await_no_trace_of(&first);
+    assert_soon(|| traces_of(&first) == 0);
 
     assert!(traces_of(&second) > 3);
     assert!(other.wait().unwrap().success());
-    await_no_trace_of(&second);
+    assert_soon(|| traces_of(&second) == 0);
 }
 
 /// A chromedriver in a network namespace of its own, at the far end of a virtual cable.
@@ -195,18 +197,20 @@ fn a_browser_on_another_host_reaches_the_pages_only_with_listen() {
     );
     assert!(lab.sample(1, "table/select").unwrap().value(Metric::Script) > Some(0.0));
 
-    drop(lab);
-    let sessions = Command::new("ip")
-        .args(["netns", "pids", &host.namespace])
-        .output()
-        .unwrap();
-    let is_browser = |pid| {
-        fs::read_to_string(format!("/proc/{pid}/cmdline"))
-            .is_ok_and(|line| line.contains("--remote-debugging-port") && !line.contains("--type="))
-    };
-    assert!(
-        !String::from_utf8_lossy(&sessions.stdout)
+    let has_browser = || {
+        let pids = Command::new("ip")
+            .args(["netns", "pids", &host.namespace])
+            .output()
+            .unwrap();
+        let is_browser = |pid| {
+            fs::read_to_string(format!("/proc/{pid}/cmdline"))
+                .is_ok_and(|line| line.contains("--remote-debugging-port"))
+        };
+        String::from_utf8_lossy(&pids.stdout)
             .lines()
             .any(is_browser)
-    );
+    };
+    assert!(has_browser());
+    drop(lab);
+    assert_soon(|| !has_browser());
 }
