@@ -23,10 +23,10 @@ fn with_sorted_attributes(html: &str) -> String {
         .and_then(|(tag, text)| Some((tag.split_once(' ')?, text)))
     {
         Some(((name, attributes), text)) => {
-            let mut attributes: Vec<_> = attributes.trim_end_matches('"').split("\" ").collect();
-            attributes
-                .iter_mut()
-                .for_each(|pair| *pair = pair.trim_end_matches('"'));
+            let mut attributes: Vec<_> = attributes
+                .split("\" ")
+                .map(|pair| pair.trim_end_matches('"'))
+                .collect();
             attributes.sort_unstable();
             format!("{name} {}>{text}", attributes.join(" "))
         }

@@ -96,11 +96,11 @@ fn a_bad_op() {
         ),
         (
             r#"{"remove": "rows", "at": -1}"#,
-            ".at: invalid value: integer `-1`",
+            ".at: expected a whole number from 0",
         ),
         (
             r#"{"move": "rows", "from": 0, "to": 0.5}"#,
-            ": `to` of a `move` is an index",
+            ": `to`: expected a whole number",
         ),
         (
             r#"{"set": "n", "to": [{"$helper": "x"}]}"#,
@@ -149,6 +149,16 @@ fn a_bad_op() {
         );
         assert_refused(&text, &format!("steps[1][1]{words}"));
     }
+}
+
+#[test]
+fn an_index_may_have_a_decimal_point() {
+    let read =
+        |op| Scenario::from_json(&format!(r#"{{"template": "", "steps": [[{op}]]}}"#)).unwrap();
+    assert_eq!(
+        read(r#"{"remove": "a", "at": 1.0, "count": 2e0}"#),
+        read(r#"{"remove": "a", "at": 1, "count": 2}"#)
+    );
 }
 
 #[test]

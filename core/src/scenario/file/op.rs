@@ -20,14 +20,32 @@ struct Keys {
     remove: Option<String>,
     swap: Option<String>,
     r#move: Option<String>,
-    click: Option<usize>,
+    click: Option<Whole>,
     #[serde(default, deserialize_with = "even_if_null")]
     to: Option<Data>,
-    at: Option<usize>,
+    at: Option<Whole>,
     values: Option<Vec<JsonData>>,
-    count: Option<usize>,
-    with: Option<usize>,
-    from: Option<usize>,
+    count: Option<Whole>,
+    with: Option<Whole>,
+    from: Option<Whole>,
+}
+
+/// An index or a count. As in JavaScript, `1.0` is 1.
+#[derive(Deserialize)]
+#[serde(try_from = "JsonData")]
+struct Whole(usize);
+
+impl TryFrom<JsonData> for Whole {
+    type Error = &'static str;
+
+    fn try_from(data: JsonData) -> Result<Self, Self::Error> {
+        match data.0 {
+            Data::Number(number) if number >= 0.0 && number.fract() == 0.0 => {
+                Ok(Self(number as usize))
+            }
+            _ => Err("expected a whole number from 0"),
+        }
+    }
 }
 
 fn even_if_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Data>, D::Error> {
@@ -52,26 +70,24 @@ impl Keys {
             let value = operand(&mut self.to, "set", "to")?;
             Op::Set { path, value }
         } else if let Some(path) = self.insert.take() {
-            let at = operand(&mut self.at, "insert", "at")?;
+            let Whole(at) = operand(&mut self.at, "insert", "at")?;
             let values = operand(&mut self.values, "insert", "values")?;
             let values = values.into_iter().map(|value| value.0).collect();
             Op::Insert { path, at, values }
         } else if let Some(path) = self.remove.take() {
-            let at = operand(&mut self.at, "remove", "at")?;
-            let count = self.count.take().unwrap_or(1);
+            let Whole(at) = operand(&mut self.at, "remove", "at")?;
+            let count = self.count.take().map_or(1, |count| count.0);
             Op::Remove { path, at, count }
         } else if let Some(path) = self.swap.take() {
-            let at = operand(&mut self.at, "swap", "at")?;
-            let with = operand(&mut self.with, "swap", "with")?;
+            let Whole(at) = operand(&mut self.at, "swap", "at")?;
+            let Whole(with) = operand(&mut self.with, "swap", "with")?;
             Op::Swap { path, at, with }
         } else if let Some(path) = self.r#move.take() {
-            let from = operand(&mut self.from, "move", "from")?;
-            let to = match operand(&mut self.to, "move", "to")? {
-                Data::Number(to) if to >= 0.0 && to.fract() == 0.0 => to as usize,
-                _ => return Err("`to` of a `move` is an index: a whole number from 0".into()),
-            };
+            let Whole(from) = operand(&mut self.from, "move", "from")?;
+            let to = JsonData(operand(&mut self.to, "move", "to")?);
+            let Whole(to) = Whole::try_from(to).map_err(|problem| format!("`to`: {problem}"))?;
             Op::Move { path, from, to }
-        } else if let Some(element) = self.click.take() {
+        } else if let Some(Whole(element)) = self.click.take() {
             Op::Click(element)
         } else {
             return Err(

@@ -111,7 +111,7 @@ impl<'a> Writer<'a> {
         let mut source = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
             let (placeholder, rest) = piece.split_at(1);
-            source += &match placeholder {
+            let filling = match placeholder {
                 "x" => x.clone(),
                 "y" => y.clone(),
                 "a" => scope.app.into(),
@@ -136,6 +136,11 @@ impl<'a> Writer<'a> {
                 }
                 _ => unreachable!("no placeholder ${placeholder}"),
             };
+            // Ember shows nothing for `{{(concat a)}}`, which would test little.
+            let call = filling
+                .strip_prefix('(')
+                .and_then(|call| call.strip_suffix(')'));
+            source += call.filter(|_| source.ends_with("{{")).unwrap_or(&filling);
             source += rest;
         }
         source
