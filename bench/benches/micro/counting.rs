@@ -11,8 +11,8 @@ use planlab_reports::{Measurement, Metric, Recorder};
 
 use crate::instructions;
 
-/// Records every exact row, and tells whether all could be counted.
-pub fn record(cases: &[Case], recorder: &mut Recorder) -> anyhow::Result<bool> {
+/// Records every exact row. One that cannot be counted fails, and the rest go on.
+pub fn record(cases: &[Case], recorder: &mut Recorder) -> anyhow::Result<()> {
     let mut tasks = Vec::new();
     for (index, row) in recorder
         .run()
@@ -44,7 +44,6 @@ pub fn record(cases: &[Case], recorder: &mut Recorder) -> anyhow::Result<bool> {
         }
         drop(sender);
 
-        let mut is_complete = true;
         for (done, ((row, target, case, metric), result)) in (1..).zip(results) {
             let name = format!(
                 "{} of {} on {}",
@@ -52,18 +51,14 @@ pub fn record(cases: &[Case], recorder: &mut Recorder) -> anyhow::Result<bool> {
                 case.id,
                 Variant::ALL[target].name()
             );
-            match result {
-                Ok(measurement) => {
-                    eprintln!("[{done}/{total}] counted {name}");
-                    recorder.record_exact(row, target, measurement)?;
-                }
-                Err(error) => {
-                    eprintln!("error: could not count {name}: {error:#}");
-                    is_complete = false;
-                }
+            match &result {
+                Ok(_) => eprintln!("[{done}/{total}] counted {name}"),
+                Err(error) => eprintln!("error: could not count {name}: {error:#}"),
             }
+            // The run records an empty measurement as a failure.
+            recorder.record_exact(row, target, result.unwrap_or_default())?;
         }
-        Ok(is_complete)
+        Ok(())
     })
 }
 

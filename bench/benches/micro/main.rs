@@ -112,13 +112,13 @@ impl Bench {
             .unwrap_or_else(|| target.join("planlab/micro"));
         let mut recorder = Recorder::start(out, run)?;
 
-        let mut has_failures = !counting::record(&cases, &mut recorder)?;
+        counting::record(&cases, &mut recorder)?;
         if !flags.counts_only {
             timing::record(&cases, &mut recorder, &target.join("criterion"))?;
         }
         let directory = recorder.directory().to_owned();
         let report = recorder.finish()?;
-        has_failures |= report.count(Verdict::Failed) > 0;
+        let has_failures = report.count(Verdict::Failed) > 0;
         println!(
             "\nThe report is in {}\n\n{}",
             directory.display(),

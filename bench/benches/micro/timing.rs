@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use criterion::{Criterion, SamplingMode};
@@ -38,6 +38,7 @@ pub fn record(
         .iter()
         .map(|case| (case.id.clone(), Ok(case.job.clone())));
     let native = NativeExecutor::of_jobs(Variant::ALL.to_vec(), jobs);
+    eprintln!("Taking mirrored blocks, for the verdicts on time");
     recorder.measure(&mut Blocks { native, estimates }, &mut ())?;
     Ok(())
 }
@@ -50,9 +51,12 @@ fn estimate(case: &Case, variant: Variant, home: &Path) -> anyhow::Result<Option
         (0..iterations).try_for_each(|_| trial.run(&mut stopwatch))?;
         Ok(stopwatch.elapsed / case.job.repeats() as u32)
     };
+    let began = Instant::now();
     if time(1).is_err() {
         return Ok(None);
     }
+    // criterion counts set-up against this time, and warns if its ten samples do not fit.
+    let allowed = (began.elapsed() * 12).max(Duration::from_millis(250));
 
     let name: String = case
         .id
@@ -66,7 +70,7 @@ fn estimate(case: &Case, variant: Variant, home: &Path) -> anyhow::Result<Option
         .sample_size(10)
         .nresamples(2000)
         .warm_up_time(Duration::from_millis(30))
-        .measurement_time(Duration::from_millis(250));
+        .measurement_time(allowed);
     let mut group = criterion.benchmark_group(&name);
     group
         .sampling_mode(SamplingMode::Flat)
@@ -98,10 +102,6 @@ struct Blocks {
 
 impl Executor for Blocks {
     fn sample(&mut self, request: &Request<'_>) -> Result<Measurement, SampleError> {
-        if request.row.is_exact() {
-            let cause = "it could not be counted: the error is above the table";
-            return Err(SampleError::Wrong(planlab_reports::Failure::new(cause)));
-        }
         let mut measurement = self.native.sample(request)?;
         let estimate = self
             .estimates

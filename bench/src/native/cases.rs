@@ -49,7 +49,7 @@ impl Case {
     }
 }
 
-/// Compiling, the first render and steady updates, on the table app but for one.
+/// Compiling, the first render and steady updates.
 fn engine_cases() -> Vec<Case> {
     let compile = |checked_by| Job::Compile(Box::new(checked_by));
     let one_click = Job::Shape(ShapeRow {

@@ -3,3 +3,4 @@
 mod apps;
 mod catalogue;
 mod executor;
+mod gains;
