@@ -39,7 +39,11 @@ impl Scratch {
 
     /// Also runs `cleanup`, a shell command that finds the folder in `$1`, before removing it.
     pub fn with_cleanup(cleanup: &str) -> io::Result<Self> {
-        let temporary = tempfile::Builder::new().prefix("planlab-").tempdir()?;
+        // Chrome does not start in a folder whose path holds `..`.
+        let parent = std::env::temp_dir().canonicalize()?;
+        let temporary = tempfile::Builder::new()
+            .prefix("planlab-")
+            .tempdir_in(parent)?;
         let (reader, pipe) = io::pipe()?;
         let janitor = Command::new("/bin/sh")
             .args(["-c", JANITOR, "planlab-janitor"])

@@ -33,7 +33,10 @@ impl LogFile {
 
     /// The first lines of a Chrome that did not start. A stack trace may follow them.
     pub fn complaints(&self) -> String {
-        self.text().lines().take(5).collect::<Vec<_>>().join("\n")
+        let text = self.text();
+        // Every Chrome without a desktop complains of D-Bus, and runs all the same.
+        let lines = text.lines().filter(|line| !line.contains(":dbus/"));
+        lines.take(5).collect::<Vec<_>>().join("\n")
     }
 
     fn text(&self) -> String {

@@ -91,7 +91,7 @@ pub(super) struct Driver {
 impl Driver {
     pub async fn start(program: &Path) -> Result<Self, BrowserError> {
         let mut scratch = Scratch::new()?;
-        let folder = std::path::absolute(scratch.path())?;
+        let folder = scratch.path().to_owned();
         let log = folder.join("driver.log");
         let is_short = folder.as_os_str().len() <= LONGEST_TMPDIR;
         let temporary = if is_short { &folder } else { Path::new(".") };

@@ -47,7 +47,7 @@ pub(super) fn build(
     announce(&format!("building git:{revision} ({commit:.10})"));
 
     let mut worktree = Scratch::with_cleanup(FORGET_WORKTREE)?;
-    let tree = worktree.path().canonicalize()?.join("tree");
+    let tree = worktree.path().join("tree");
     let add = [
         "-c",
         "core.hooksPath=/dev/null",

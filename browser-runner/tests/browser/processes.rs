@@ -27,6 +27,7 @@ fn a_run_that_waits() {
 }
 
 fn start_run(files: &Files, temporary: &Path) -> Child {
+    let page = files.page("page", MARKS);
     fs::create_dir(temporary).unwrap();
     let mut run = Command::new(std::env::current_exe().unwrap())
         .args([
@@ -35,7 +36,7 @@ fn start_run(files: &Files, temporary: &Path) -> Child {
             "--ignored",
             "--nocapture",
         ])
-        .env("PLANLAB_TEST_PAGE", files.page("page", MARKS))
+        .env("PLANLAB_TEST_PAGE", page)
         .env("TMPDIR", temporary)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -49,6 +50,7 @@ fn start_run(files: &Files, temporary: &Path) -> Child {
 
 /// The processes whose arguments or environment name `temporary`, and the files in it.
 fn traces_of(temporary: &Path) -> usize {
+    let temporary = &temporary.canonicalize().unwrap();
     let names_it = |file| {
         fs::read(file)
             .is_ok_and(|text| String::from_utf8_lossy(&text).contains(temporary.to_str().unwrap()))
@@ -75,7 +77,7 @@ fn assert_soon(holds: impl Fn() -> bool) {
 #[test]
 fn nothing_outlives_a_run() {
     let files = Files::new();
-    let (first, second) = (files.path("1"), files.path(&"long".repeat(25)));
+    let (first, second) = (files.path("page/../short"), files.path(&"long".repeat(25)));
     let (mut killed, mut other) = (start_run(&files, &first), start_run(&files, &second));
     assert!(traces_of(&first) > 3);
 
