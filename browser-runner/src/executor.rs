@@ -1,6 +1,7 @@
 //! Takes the sample that the schedule asks for, with the probe that its workload needs.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
+use std::hash::Hash;
 use std::path::Path;
 
 use planlab_bench::catalogue::{Kind, LoadRow, RereRun, TableRow, Workload};
@@ -101,24 +102,20 @@ impl Executor for BrowserExecutor {
         let (Some(workload), Some(target)) = (workload, self.targets.get(request.target)) else {
             return Err(wrong(format!("{id} or its target is not part of this run")));
         };
-        let key = (id.clone(), request.target);
-        if !self.pages.contains_key(&key) {
-            self.pages.insert(key.clone(), target.page(workload)?);
-        }
+        let page = get_or_try(&mut self.pages, (id.clone(), request.target), || {
+            target.page(workload)
+        })?;
         let mut sampler = Sampler {
             browser: &mut self.browser,
             request,
             target,
-            page: &self.pages[&key],
+            page,
             page_time: &mut self.page_time,
         };
         let throttle = request.row.throttle;
         let mut measurement = match &workload.kind {
             Kind::Table(row) => {
-                if !self.keyedness.contains_key(&request.target) {
-                    self.keyedness.insert(request.target, sampler.keyedness()?);
-                }
-                self.keyedness[&request.target].clone()?;
+                get_or_try(&mut self.keyedness, request.target, || sampler.keyedness())?.clone()?;
                 sampler.click(row, self.click_times.entry(id.clone()).or_default())?
             }
             Kind::Memory(row) => {
@@ -233,6 +230,17 @@ impl Sampler<'_> {
         }
         Ok(measurement)
     }
+}
+
+fn get_or_try<K: Eq + Hash, V>(
+    cache: &mut HashMap<K, V>,
+    key: K,
+    make: impl FnOnce() -> Result<V>,
+) -> Result<&V> {
+    Ok(match cache.entry(key) {
+        Entry::Occupied(known) => known.into_mut(),
+        Entry::Vacant(unknown) => unknown.insert(make()?),
+    })
 }
 
 fn nothing_to_plant() -> SampleError {
