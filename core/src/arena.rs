@@ -90,10 +90,15 @@ impl<T, V> Default for SideTable<T, V> {
 impl<T, V: Default> SideTable<T, V> {
     #[inline]
     pub fn set(&mut self, id: Id<T>, value: V) {
-        if id.index() >= self.0.len() {
-            self.0.resize_with(id.index() + 1, V::default);
+        match self.0.get_mut(id.index()) {
+            Some(entry) => *entry = value,
+            None => self.extend_to(id, value),
         }
-        self.0[id.index()] = value;
+    }
+
+    fn extend_to(&mut self, id: Id<T>, value: V) {
+        self.0.resize_with(id.index(), V::default);
+        self.0.push(value);
     }
 
     #[inline]
@@ -115,5 +120,12 @@ impl<T, V> Index<Id<T>> for SideTable<T, V> {
     #[inline]
     fn index(&self, id: Id<T>) -> &V {
         &self.0[id.index()]
+    }
+}
+
+impl<T, V> IndexMut<Id<T>> for SideTable<T, V> {
+    #[inline]
+    fn index_mut(&mut self, id: Id<T>) -> &mut V {
+        &mut self.0[id.index()]
     }
 }

@@ -88,8 +88,9 @@ impl Writer {
         })
     }
 
+    #[inline]
     pub fn free_dropped_nodes(&mut self) {
-        for id in self.dropped.take() {
+        while let Some(id) = { self.dropped.borrow_mut().pop() } {
             self.free(NodeChain(id));
         }
     }

@@ -154,7 +154,7 @@ pub(crate) enum Op {
 
 impl Op {
     /// In words, with its operands.
-    #[inline]
+    #[inline(always)]
     pub const fn size(self) -> u32 {
         use Op::*;
         match self {

@@ -30,8 +30,13 @@ impl Memo {
     /// Consumes the tag on a cache hit too, so that the reader sees the underlying writes.
     #[inline]
     pub fn read<M: Meter>(&self, tracker: &Tracker, compute: impl FnOnce() -> Value) -> Value {
-        if self.snapshot.get() < tracker.revision() {
-            self.validate::<M>(tracker, compute);
+        let snapshot = self.snapshot.get();
+        if snapshot < tracker.revision() {
+            if snapshot == NEVER || self.changed_since::<M>(snapshot, tracker) {
+                self.recompute(tracker, compute);
+            } else {
+                self.snapshot.set(tracker.revision());
+            }
         }
         let (value, tag) = &*self.state.borrow();
         if let Some(tag) = tag {
@@ -41,22 +46,17 @@ impl Memo {
     }
 
     #[inline(never)]
-    fn validate<M: Meter>(&self, tracker: &Tracker, compute: impl FnOnce() -> Value) {
-        let snapshot = self.snapshot.get();
-        if snapshot != NEVER && !self.changed_since::<M>(snapshot, tracker) {
-            self.snapshot.set(tracker.revision());
-            return;
-        }
+    fn recompute(&self, tracker: &Tracker, compute: impl FnOnce() -> Value) {
         let frame = tracker.open();
         let value = compute();
-        let (_, previous) = self.state.take();
-        let tag = tracker.close(frame, previous);
+        let (last, tag) = &mut *self.state.borrow_mut();
+        *tag = tracker.close(frame, tag.take());
         self.snapshot.set(if tag.is_some() {
             tracker.revision()
         } else {
             ALWAYS
         });
-        self.state.replace((value, tag));
+        *last = value;
     }
 
     #[inline]

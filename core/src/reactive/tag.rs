@@ -4,8 +4,8 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::{Consumed, Tracker};
-use crate::counts::Meter;
+use super::{Consumed, Frame, Tracker};
+use crate::counts::{Meter, Unmetered};
 
 pub(crate) type Revision = u64;
 
@@ -69,11 +69,14 @@ impl Tag {
 
     /// One tag for all of `consumed`. Most recomputations read what they read
     /// before, and then `previous` serves again.
+    #[inline]
     pub(super) fn combine(consumed: &[Consumed], previous: Option<Tag>) -> Option<Tag> {
         let tags = || consumed.iter().map(|entry| &entry.tag);
         match consumed {
             [] => None,
-            [only] => Some(only.tag.clone()),
+            [only] => previous
+                .filter(|tag| *tag == only.tag)
+                .or_else(|| Some(only.tag.clone())),
             _ if previous
                 .as_ref()
                 .is_some_and(|tag| tags().eq(tag.combined())) =>
@@ -117,25 +120,35 @@ impl Tag {
     fn refresh<M: Meter>(&self, tracker: &Tracker) {
         let cell = &*self.0;
         cell.checked.set(tracker.revision());
-        let newest = self.with_inputs(|inputs| {
-            let values = inputs.iter().map(|tag| tag.value::<M>(tracker));
-            values.fold(INITIAL, Revision::max)
-        });
-        if let Kind::Updatable(updatable) = &cell.kind {
-            if updatable.adopted_at.get() == Some(newest) {
-                return;
+        let value = |tag: &Tag| tag.value::<M>(tracker);
+        let newest = match &cell.kind {
+            Kind::Dirtyable { .. } => return,
+            Kind::Pair([a, b]) => value(a).max(value(b)),
+            Kind::Many(tags) => tags.iter().map(value).fold(INITIAL, Revision::max),
+            Kind::Updatable(updatable) => {
+                let newest = updatable.child.borrow().as_ref().map_or(INITIAL, value);
+                if updatable.adopted_at.get() == Some(newest) {
+                    return;
+                }
+                updatable.adopted_at.set(None);
+                newest
             }
-            updatable.adopted_at.set(None);
-        }
+        };
         cell.value.set(newest);
     }
 
-    pub fn adopt<M: Meter>(&self, child: Option<Tag>, tracker: &Tracker) {
-        if let Kind::Updatable(updatable) = &self.0.kind {
-            let value = child.as_ref().map(|tag| tag.value::<M>(tracker));
-            updatable.adopted_at.set(value);
-            updatable.child.replace(child);
-        }
+    /// Closes the frame and follows what it read. Gives whether that is another tag than before.
+    pub fn adopt(&self, frame: Frame, tracker: &Tracker) -> bool {
+        let Kind::Updatable(updatable) = &self.0.kind else {
+            unreachable!("only a modifier's tag adopts")
+        };
+        let child = &mut *updatable.child.borrow_mut();
+        let previous = child.take();
+        *child = tracker.close(frame, previous.clone());
+        updatable
+            .adopted_at
+            .set(child.as_ref().map(|tag| tag.value::<Unmetered>(tracker)));
+        previous != *child
     }
 
     #[inline]

@@ -100,7 +100,9 @@ impl Tracker {
         self.depth.set(self.depth.get() - 1);
         let mut consumed = self.consumed.borrow_mut();
         let result = read(&consumed[frame.0..]);
-        for Consumed { tag, outer_frame } in consumed.drain(frame.0..) {
+        while consumed.len() > frame.0
+            && let Some(Consumed { tag, outer_frame }) = consumed.pop()
+        {
             tag.frame().set(outer_frame);
         }
         result
@@ -147,7 +149,11 @@ impl Tracker {
         })
     }
 
+    #[inline]
     pub(crate) fn take_error(&self) -> Result<(), Error> {
+        if self.error.borrow().is_none() {
+            return Ok(());
+        }
         self.error.take().map_or(Ok(()), Err)
     }
 
@@ -155,8 +161,10 @@ impl Tracker {
         self.logged.borrow_mut().push(line);
     }
 
-    pub(crate) fn take_log(&self) -> Vec<String> {
-        self.logged.take()
+    #[inline]
+    pub(crate) fn take_log(&self) -> Option<Vec<String>> {
+        let has_lines = !self.logged.borrow().is_empty();
+        has_lines.then(|| self.logged.take())
     }
 
     pub(crate) fn live_references(&self) -> usize {

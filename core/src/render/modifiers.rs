@@ -4,7 +4,6 @@
 use super::Environment;
 use super::listeners::Callbacks;
 use crate::arena::{Arena, Id};
-use crate::counts::Unmetered;
 use crate::dom::{CallbackId, EditOp, ListenerOptions, Name, NodeId, Text, Writer};
 use crate::reactive::Tag;
 use crate::registry::ModifierFactory;
@@ -182,8 +181,25 @@ impl Environment {
         tag
     }
 
-    /// Runs the queues. `did_adopt` hears of each tag that now follows new reads.
+    /// Runs the queues. `did_adopt` hears of each tag that now follows other reads.
     pub fn run_modifiers(&mut self, did_adopt: &mut dyn FnMut(&Tag)) {
+        for at in 0..self.modifiers.installs.len() {
+            self.run_modifier(self.modifiers.installs[at], true, did_adopt);
+        }
+        for at in 0..self.modifiers.updates.len() {
+            self.run_modifier(self.modifiers.updates[at], false, did_adopt);
+        }
+        self.modifiers.installs.clear();
+        self.modifiers.updates.clear();
+        if !self.modifiers.destructors.is_empty() {
+            self.modifiers
+                .destructors
+                .drain(..)
+                .for_each(|mut modifier| modifier.destroy());
+        }
+    }
+
+    fn run_modifier(&mut self, id: ModifierId, is_install: bool, did_adopt: &mut dyn FnMut(&Tag)) {
         let Self {
             modifiers,
             dom,
@@ -191,34 +207,25 @@ impl Environment {
             tracker,
             ..
         } = self;
-        let installs = modifiers.installs.drain(..).map(|id| (id, true));
-        for (id, is_install) in installs.chain(modifiers.updates.drain(..).map(|id| (id, false))) {
-            let ModifierInstance {
-                node,
-                tag,
-                arguments,
-                state,
-                ..
-            } = &mut modifiers.instances[id];
-            let element = &mut Element { node: *node, dom };
-            let frame = tracker.open();
-            let result = match state {
-                State::Vacant => Ok(()),
-                State::On(listener) => {
-                    update_listener(listener, element, arguments, callbacks, tracker)
-                }
-                State::Custom(modifier) if is_install => {
-                    modifier.install(element, arguments, tracker)
-                }
-                State::Custom(modifier) => modifier.update(element, arguments, tracker),
-            };
-            tracker.or_fail(result);
-            let previous = tag.with_inputs(|child| child.first().cloned());
-            tag.adopt::<Unmetered>(tracker.close(frame, previous), tracker);
+        let ModifierInstance {
+            node,
+            tag,
+            arguments,
+            state,
+            ..
+        } = &mut modifiers.instances[id];
+        let element = &mut Element { node: *node, dom };
+        let frame = tracker.open();
+        tracker.or_fail(match state {
+            State::Vacant => Ok(()),
+            State::On(listener) => {
+                update_listener(listener, element, arguments, callbacks, tracker)
+            }
+            State::Custom(modifier) if is_install => modifier.install(element, arguments, tracker),
+            State::Custom(modifier) => modifier.update(element, arguments, tracker),
+        });
+        if tag.adopt(frame, tracker) {
             did_adopt(tag);
-        }
-        for mut modifier in modifiers.destructors.drain(..) {
-            modifier.destroy();
         }
     }
 }

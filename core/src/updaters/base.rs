@@ -33,9 +33,30 @@ pub(crate) struct Base<M: Meter> {
 /// `block` is also the handler that a throw reaches.
 struct Frame<M> {
     block: BlockId,
-    /// `None` when the frame walks a list's items.
-    opcodes: Option<Opcodes<M>>,
-    position: usize,
+    opcodes: Opcodes<M>,
+    /// It walks the list's items, each of which is a try.
+    is_list: bool,
+    position: u32,
+}
+
+impl<M: Meter> Frame<M> {
+    #[inline(always)]
+    fn evaluate_next(&mut self, vm: &mut Machine<Base<M>>) -> Option<Control> {
+        let position = self.position as usize;
+        self.position += 1;
+        match self.opcodes.get_mut(position) {
+            Some(opcode) => Some(opcode.evaluate(vm)),
+            None if self.is_list => vm
+                .env
+                .tree
+                .list(self.block)
+                .items
+                .get(position)
+                .copied()
+                .map(Control::Try),
+            None => None,
+        }
+    }
 }
 
 trait UpdatingOpcode<M: Meter> {
@@ -45,9 +66,10 @@ trait UpdatingOpcode<M: Meter> {
     fn dump(&self, base: &Base<M>, env: &Environment) -> Dump;
 }
 
+#[derive(Clone, Copy)]
 enum Control {
     Next,
-    Goto(usize),
+    Goto(u32),
     Try(BlockId),
     TryItems(BlockId),
     Throw,
@@ -61,7 +83,7 @@ struct ListBlockOpcode(BlockId);
 struct CacheGroup {
     guard: Guard,
     /// Just past its `EndTrackFrame`.
-    target: usize,
+    target: u32,
 }
 
 struct JumpIfNotModified(Rc<RefCell<CacheGroup>>);
@@ -162,7 +184,8 @@ impl<M: Meter> Base<M> {
     fn try_frame(&mut self, block: BlockId) -> Frame<M> {
         Frame {
             block,
-            opcodes: Some(self.lists.take(block)),
+            opcodes: std::mem::take(&mut self.lists[block]),
+            is_list: false,
             position: 0,
         }
     }
@@ -236,7 +259,7 @@ impl<M: Meter> Updater for Base<M> {
         self.push(EndTrackFrame(group.clone()));
         let mut group = group.borrow_mut();
         group.guard.did_run(frame, &env.tracker);
-        group.target = top(&self.open).len();
+        group.target = top(&self.open).len() as u32;
     }
 
     fn release(&mut self, block: BlockId) {
@@ -247,48 +270,35 @@ impl<M: Meter> Updater for Base<M> {
         let mut outer = std::mem::take(&mut vm.updater.frames);
         let mut frame = vm.updater.try_frame(root);
         loop {
-            let control = match &mut frame.opcodes {
-                Some(opcodes) => opcodes
-                    .get_mut(frame.position)
-                    .map(|opcode| opcode.evaluate(vm)),
-                None => vm
-                    .env
-                    .tree
-                    .list(frame.block)
-                    .items
-                    .get(frame.position)
-                    .map(|&item| Control::Try(item)),
-            };
-            frame.position += 1;
+            let control = frame.evaluate_next(vm);
             if control.is_some() {
                 M::count(&vm.env.tracker.counters.visited);
             }
-            match control {
-                Some(Control::Next) => {}
-                Some(Control::Goto(target)) => frame.position = target,
-                Some(Control::Try(block)) => {
-                    outer.push(std::mem::replace(&mut frame, vm.updater.try_frame(block)))
+            let inner = match control {
+                Some(Control::Next) => continue,
+                Some(Control::Goto(target)) => {
+                    frame.position = target;
+                    continue;
                 }
-                Some(Control::TryItems(block)) => {
-                    outer.push(std::mem::replace(
-                        &mut frame,
-                        Frame {
-                            block,
-                            opcodes: None,
-                            position: 0,
-                        },
-                    ));
-                }
+                Some(Control::Try(block)) => vm.updater.try_frame(block),
+                Some(Control::TryItems(block)) => Frame {
+                    block,
+                    opcodes: Vec::new(),
+                    is_list: true,
+                    position: 0,
+                },
                 Some(Control::Throw) | None => {
-                    match (control, frame.opcodes) {
-                        (None, Some(opcodes)) => vm.updater.lists.set(frame.block, opcodes),
-                        (None, None) => {}
-                        (Some(_), _) => vm.rebuild(frame.block),
+                    if control.is_some() {
+                        vm.rebuild(frame.block);
+                    } else if !frame.is_list {
+                        std::mem::swap(&mut vm.updater.lists[frame.block], &mut frame.opcodes);
                     }
                     let Some(next) = outer.pop() else { break };
                     frame = next;
+                    continue;
                 }
-            }
+            };
+            outer.push(std::mem::replace(&mut frame, inner));
         }
         vm.updater.frames = outer;
     }

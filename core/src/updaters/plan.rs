@@ -13,7 +13,7 @@ use crate::counts::Meter;
 use crate::program::{Address, Lowering, PlanId, SlotKind};
 use crate::reactive::{Frame, Reference};
 use crate::render::{AnyLeaf, Block, BlockId, Environment, Leaf, Outcome};
-use crate::vm::{Machine, pop, top, top_mut};
+use crate::vm::{Machine, pop, top_mut};
 
 #[derive(Default)]
 pub(crate) struct Plan<M: Meter> {
@@ -43,6 +43,7 @@ enum Slot {
     )]
     Multi(Box<Vec<AnyLeaf>>),
     Guard(Box<Guard>),
+    GuardEnd,
     /// A block or a list.
     Block(BlockId),
     Call(Box<Instance>),
@@ -70,9 +71,9 @@ impl<M: Meter> Plan<M> {
 
     #[inline]
     fn update_block(vm: &mut Machine<Self>, block: BlockId, program: &Program) {
-        let mut instance = vm.updater.instances.take(block);
+        let mut instance = std::mem::take(&mut vm.updater.instances[block]);
         let outcome = Self::run(vm, &mut instance, program);
-        vm.updater.instances.set(block, instance);
+        vm.updater.instances[block] = instance;
         if outcome == Outcome::Stale {
             vm.rebuild(block);
         }
@@ -81,20 +82,15 @@ impl<M: Meter> Plan<M> {
     fn run(vm: &mut Machine<Self>, instance: &mut Instance, program: &Program) -> Outcome {
         let plan = program.plan(instance.plan);
         // Guards never nest within one plan, since a layout is a call.
-        let mut tracking = None;
-        let mut index = 0;
-        while let (Some(&kind), Some(slot)) = (plan.kinds.get(index), instance.slots.get_mut(index))
-        {
-            let is_hole =
-                matches!(slot, Slot::Empty) && !(kind == SlotKind::GuardEnd && tracking.is_some());
-            let counters = &vm.env.tracker.counters;
-            M::count(if is_hole {
-                &counters.holes
-            } else {
-                &counters.visited
-            });
+        let mut open_guard = None;
+        let mut slots = instance.slots.iter_mut().zip(&plan.kinds).enumerate();
+        while let Some((index, (slot, kind))) = slots.next() {
+            if matches!(slot, Slot::Empty) {
+                M::count(&vm.env.tracker.counters.holes);
+                continue;
+            }
+            M::count(&vm.env.tracker.counters.visited);
             match (kind, slot) {
-                _ if is_hole => {}
                 (SlotKind::Leaf, Slot::Leaf(leaf)) => {
                     if leaf.evaluate::<M>(&mut vm.env) == Outcome::Stale {
                         return Outcome::Stale;
@@ -110,16 +106,13 @@ impl<M: Meter> Plan<M> {
                 }
                 (SlotKind::Guard, Slot::Guard(guard)) => {
                     if guard.can_skip::<M>(&vm.env.tracker) {
-                        index = plan.links[index] as usize;
+                        slots.nth(plan.links[index] as usize - index - 1);
                     } else {
-                        tracking = Some(vm.env.tracker.open());
+                        open_guard = Some((guard, vm.env.tracker.open()));
                     }
                 }
                 (SlotKind::GuardEnd, _) => {
-                    if let (Slot::Guard(guard), Some(frame)) = (
-                        &mut instance.slots[plan.links[index] as usize],
-                        tracking.take(),
-                    ) {
+                    if let Some((guard, frame)) = open_guard.take() {
                         guard.did_run(frame, &vm.env.tracker);
                     }
                 }
@@ -129,7 +122,6 @@ impl<M: Meter> Plan<M> {
                 (SlotKind::Call, Slot::Call(callee)) => _ = Self::run(vm, callee, program),
                 _ => unreachable!("an instruction records what its slot's kind says"),
             }
-            index += 1;
         }
         Outcome::Current
     }
@@ -152,11 +144,7 @@ impl<M: Meter> Plan<M> {
         let block = |kind, block| self.dump_instance(kind, &self.instances[block], env);
         let slots = instance.slots.iter().enumerate().map(|(index, slot)| {
             match (plan.kinds[index], slot) {
-                (SlotKind::GuardEnd, _)
-                    if matches!(instance.slots[plan.links[index] as usize], Slot::Guard(_)) =>
-                {
-                    Dump::Guard("guard-end", "GuardEnd")
-                }
+                (_, Slot::GuardEnd) => Dump::Guard("guard-end", "GuardEnd"),
                 (_, Slot::Empty) => Dump::Hole,
                 (_, Slot::Leaf(leaf)) => leaf.describe(env),
                 (_, Slot::Multi(leaves)) => {
@@ -255,8 +243,9 @@ impl<M: Meter> Updater for Plan<M> {
     fn end_guard(&mut self, at: Address, frame: Frame, env: &Environment) {
         let mut guard = Box::<Guard>::default();
         guard.did_run(frame, &env.tracker);
-        let slot = env.program.plan(top(&self.open).plan).links[env.program.slot(at)];
-        top_mut(&mut self.open).slots[slot as usize] = Slot::Guard(guard);
+        let (instance, end) = (top_mut(&mut self.open), env.program.slot(at));
+        let start = env.program.plan(instance.plan).links[end] as usize;
+        (instance.slots[start], instance.slots[end]) = (Slot::Guard(guard), Slot::GuardEnd);
     }
 
     fn release(&mut self, block: BlockId) {

@@ -92,7 +92,7 @@ impl Object {
         self.bare
     }
 
-    #[inline]
+    #[inline(always)]
     fn content(&self, key: &str, tracker: &Tracker) -> Content {
         let mut table = self.table.borrow_mut();
         let tracked = !self.bare && tracker.is_tracking();
@@ -244,19 +244,20 @@ impl Object {
 impl Table {
     #[inline]
     fn position(&self, key: &str) -> Option<usize> {
-        match &self.rare {
-            Some(rare) if self.properties.len() > SCANNED_KEYS => {
-                let matches = |&at: &u32| *self.properties[at as usize].key == *key;
-                rare.index
-                    .find(key_hash(key), matches)
-                    .map(|&at| at as usize)
-            }
-            // From the end, because a key that was read before it was set stands twice.
-            _ => self
-                .properties
-                .iter()
-                .rposition(|property| *property.key == *key),
+        if self.properties.len() > SCANNED_KEYS {
+            return self.indexed_position(key);
         }
+        // From the end, because a key that was read before it was set stands twice.
+        self.properties
+            .iter()
+            .rposition(|property| is_same_name(&property.key, key))
+    }
+
+    #[inline(never)]
+    fn indexed_position(&self, key: &str) -> Option<usize> {
+        let matches = |&at: &u32| is_same_name(&self.properties[at as usize].key, key);
+        let found = self.rare.as_ref()?.index.find(key_hash(key), matches);
+        found.map(|&at| at as usize)
     }
 
     fn push(&mut self, key: Rc<str>, content: Content, tag: Option<Tag>) -> usize {
@@ -334,6 +335,12 @@ impl Rare {
             }
         }
     }
+}
+
+/// Keys are short, so a loop in line beats a call of `memcmp`.
+#[inline]
+fn is_same_name(a: &str, b: &str) -> bool {
+    a.len() == b.len() && a.bytes().zip(b.bytes()).all(|(a, b)| a == b)
 }
 
 fn key_hash(key: &str) -> u64 {

@@ -4,7 +4,7 @@
 //! A pass follows the chains from the root in slot order. So a child never runs on data that its
 //! `{{#if}}` has just excluded, and modifiers are queued in the order that a full walk meets them.
 
-use super::{ASLEEP, END, ITEM, Instance, InstanceId, Record, SlotAddress, Sparse};
+use super::{ASLEEP, END, ITEM, Instance, InstanceId, Record, Slot, SlotAddress, Sparse};
 use crate::Tracker;
 use crate::arena::{Arena, Id};
 use crate::counts::Meter;
@@ -20,7 +20,15 @@ fn wake(instances: &mut Arena<Instance>, (mut id, mut slot): SlotAddress) {
         if *link != ASLEEP {
             return;
         }
-        *link = std::mem::replace(&mut instance.first_woken, slot);
+        *link = instance.first_woken;
+        match instance.slots.get_mut(instance.first_woken as usize) {
+            // Second place keeps a short chain in order, so that it needs no sorting.
+            Some(first) if instance.first_woken < slot => {
+                let rest = std::mem::replace(&mut first.next_woken, slot);
+                instance.slots[slot as usize].next_woken = rest;
+            }
+            _ => instance.first_woken = slot,
+        }
         let Some(mut parent) = instance.parent else {
             return;
         };
@@ -38,6 +46,32 @@ fn wake(instances: &mut Arena<Instance>, (mut id, mut slot): SlotAddress) {
     }
 }
 
+#[inline]
+fn is_in_order(slots: &[Slot], mut at: u32) -> bool {
+    while let Some(slot) = slots.get(at as usize) {
+        if slot.next_woken < std::mem::replace(&mut at, slot.next_woken) {
+            return false;
+        }
+    }
+    true
+}
+
+/// Relinks a chain of woken slots in slot order, and gives its start.
+fn sort_chain(slots: &mut [Slot], mut at: u32, scratch: &mut Vec<u64>) -> u32 {
+    let base = scratch.len();
+    while let Some(slot) = slots.get(at as usize) {
+        scratch.push(at.into());
+        at = slot.next_woken;
+    }
+    scratch[base..].sort_unstable();
+    let start = scratch[base..].iter().rfold(END, |next, &slot| {
+        slots[slot as usize].next_woken = next;
+        slot as u32
+    });
+    scratch.truncate(base);
+    start
+}
+
 impl<M: Meter> Sparse<M> {
     pub(super) fn wake_readers(&mut self, tracker: &Tracker) {
         self.subscriptions
@@ -52,72 +86,68 @@ impl<M: Meter> Sparse<M> {
     }
 
     fn run(vm: &mut Machine<Self>, id: InstanceId) -> Outcome {
-        let Self {
-            instances, order, ..
-        } = &mut vm.updater;
-        let instance = &mut instances[id];
-        let mut slot = std::mem::replace(&mut instance.first_woken, END);
-        if slot != END && instance.slots[slot as usize].next_woken == END {
-            return Self::run_slot(vm, (id, slot));
+        let Instance {
+            slots, first_woken, ..
+        } = &mut vm.updater.instances[id];
+        let mut next = std::mem::replace(first_woken, END);
+        if !is_in_order(slots, next) {
+            next = sort_chain(slots, next, &mut vm.updater.order);
         }
-        let base = order.len();
-        while slot != END {
-            order.push(slot.into());
-            slot = instance.slots[slot as usize].next_woken;
+        while next != END {
+            M::count(&vm.env.tracker.counters.visited);
+            let address = (id, next);
+            let Self {
+                instances,
+                subscriptions,
+                ..
+            } = &mut vm.updater;
+            let slot = &mut instances[id].slots[next as usize];
+            next = slot.next_woken;
+            let Record::Leaf(leaf) = &mut slot.record else {
+                if Self::run_nested(vm, address) == Outcome::Stale {
+                    return Outcome::Stale;
+                }
+                continue;
+            };
+            let frame = vm.env.tracker.open();
+            let outcome = leaf.evaluate::<M>(&mut vm.env);
+            slot.inputs = vm.env.tracker.close_with(frame, |consumed| {
+                subscriptions.follow(
+                    slot.inputs,
+                    consumed.iter().map(|entry| &entry.tag),
+                    address,
+                )
+            });
+            slot.next_woken = ASLEEP;
+            match (outcome, leaf) {
+                (Outcome::Current, _) => {}
+                (Outcome::Stale, AnyLeaf::TextHole(_)) => Self::turn_into_block(vm, address),
+                (Outcome::Stale, _) => return Outcome::Stale,
+            }
         }
-        order[base..].sort_unstable();
-        let is_stale = (base..order.len())
-            .any(|at| Self::run_slot(vm, (id, vm.updater.order[at] as u32)) == Outcome::Stale);
-        vm.updater.order.truncate(base);
-        if is_stale {
-            Outcome::Stale
-        } else {
-            Outcome::Current
-        }
+        Outcome::Current
     }
 
     /// The slot stays awake while it runs, so that a wake from below stops there.
-    fn run_slot(vm: &mut Machine<Self>, address @ (id, index): SlotAddress) -> Outcome {
-        M::count(&vm.env.tracker.counters.visited);
-        let Self {
-            instances,
-            subscriptions,
-            ..
-        } = &mut vm.updater;
-        let slot = &mut instances[id].slots[index as usize];
-        let child = match &mut slot.record {
-            Record::Leaf(leaf) => {
-                let frame = vm.env.tracker.open();
-                let outcome = leaf.evaluate::<M>(&mut vm.env);
-                slot.inputs = vm.env.tracker.close_with(frame, |consumed| {
-                    subscriptions.follow(
-                        slot.inputs,
-                        consumed.iter().map(|entry| &entry.tag),
-                        address,
-                    )
-                });
-                slot.next_woken = ASLEEP;
-                if outcome == Outcome::Stale && matches!(leaf, AnyLeaf::TextHole(_)) {
-                    Self::turn_into_block(vm, address);
-                    return Outcome::Current;
-                }
-                return outcome;
-            }
-            &mut Record::Nested(child) => {
+    fn run_nested(vm: &mut Machine<Self>, address @ (id, index): SlotAddress) -> Outcome {
+        let child = match vm.updater.instances[id].slots[index as usize].record {
+            Record::Nested(child) => {
                 if Self::run(vm, child) == Outcome::Stale {
                     return Outcome::Stale;
                 }
                 child
             }
-            &mut Record::Block(child) => {
+            Record::Block(child) => {
                 Self::update_block(vm, child);
                 child
             }
-            &mut Record::List(child) => {
+            Record::List(child) => {
                 Self::update_list(vm, child, address);
                 child
             }
-            Record::Empty => unreachable!("an empty slot reads nothing"),
+            Record::Empty | Record::Leaf(_) => {
+                unreachable!("`run` runs leaves, and an empty slot reads nothing")
+            }
         };
         let instances = &mut vm.updater.instances;
         instances[id].slots[index as usize].next_woken = ASLEEP;

@@ -70,9 +70,7 @@ impl Subscriptions {
         };
         tag.with_inputs(|child| {
             let inputs = self.nodes[node].first_input;
-            if !self.are_linked(inputs, child.iter()) {
-                self.nodes[node].first_input = self.relink(inputs, child.iter(), Reader::Tag(node));
-            }
+            self.nodes[node].first_input = self.relink(inputs, child.iter(), Reader::Tag(node));
         });
     }
 
