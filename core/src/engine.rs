@@ -165,7 +165,7 @@ impl<U: Updater> Renderer for Engine<U> {
     fn flush(&mut self, host: &mut dyn Host) {
         let dom = &mut self.vm.env.dom;
         dom.free_dropped_nodes();
-        for line in self.vm.env.tracker.take_log().into_iter().flatten() {
+        while let Some(line) = self.vm.env.tracker.next_log_line() {
             dom.edits
                 .push(EditOp::Log, [])
                 .push_text(Text::Inline(&line));

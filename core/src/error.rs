@@ -27,6 +27,8 @@ pub enum Error {
         crate::MAX_RENDER_DEPTH
     )]
     ChainTooLong,
+    #[error("a string is longer than {} MiB: does a component invoke itself without end?", crate::MAX_STRING_BYTES >> 20)]
+    StringTooLong,
     #[error("the state was still changing after {0} passes: does a modifier write what it reads?")]
     Unsettled(u32),
     #[error("this program was compiled for another updater")]

@@ -46,6 +46,9 @@ pub use variant::{UnknownVariant, Variant};
 /// How deep blocks, block parameters, yields and components may nest, each counting one.
 pub const MAX_RENDER_DEPTH: usize = 4096;
 
+/// The longest string that a template can build by joining others.
+pub const MAX_STRING_BYTES: usize = 32 << 20;
+
 #[cfg(all(doctest, feature = "native"))]
 #[doc = include_str!("../../docs/engine.md")]
 struct Guide;

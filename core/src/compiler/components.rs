@@ -16,7 +16,7 @@ impl<'a> Compiler<'a> {
         let name = self.free_name(head, FreePosition::Component);
         let blocks = self.block_list(blocks, attributes)?;
         let invoke = |compiler: &mut Self| {
-            compiler.arguments(params, hash, blocks)?;
+            compiler.component_arguments(params, hash, blocks)?;
             compiler.invoke_component(name)
         };
         if name.is_some() {

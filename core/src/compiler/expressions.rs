@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::{Compiler, Result};
 use crate::program::{CurryKind, Literal, NONE, Op, Root};
 use crate::reactive::Operator;
@@ -179,13 +181,29 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
-    /// Pushes the arguments, and ends with `PushArgs`.
-    pub(super) fn arguments(
+    /// Of two arguments with one name, a component gets the first, and anything else the last.
+    pub(super) fn component_arguments(
         &mut self,
         params: &'a [Expression],
         hash: &'a [(String, Expression)],
         blocks: u32,
     ) -> Result {
+        let mut seen = FxHashSet::default();
+        self.arguments(
+            params,
+            hash.iter().filter(|(name, _)| seen.insert(name)),
+            blocks,
+        )
+    }
+
+    /// Pushes the arguments, and ends with `PushArgs`.
+    pub(super) fn arguments(
+        &mut self,
+        params: &'a [Expression],
+        hash: impl IntoIterator<Item = &'a (String, Expression)>,
+        blocks: u32,
+    ) -> Result {
+        let hash: Vec<_> = hash.into_iter().collect();
         let values = params.iter().chain(hash.iter().map(|(_, value)| value));
         values
             .into_iter()

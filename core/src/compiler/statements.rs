@@ -4,7 +4,7 @@ use super::assembler::Forward;
 use super::expressions::{is_builtin, literal_of};
 use super::nodes::{Element, Node, group};
 use super::{Body, Compiler, Result};
-use crate::program::{AppendRoutine, ContentType, Literal, Op, SlotKind};
+use crate::program::{AppendRoutine, ContentType, Literal, NONE, Op, SlotKind};
 use crate::reactive::Operator;
 use crate::wire::{Block, Call, Expression, FreePosition, Statement};
 use crate::{Tracker, dom::Name};
@@ -152,7 +152,7 @@ impl<'a> Compiler<'a> {
             Append::Component(name, call) => {
                 let (params, hash) =
                     call.map_or((&[][..], &[][..]), |call| (&call.params, &call.hash));
-                self.arguments(params, hash, crate::program::NONE)?;
+                self.component_arguments(params, hash, NONE)?;
                 self.invoke_component(Some(name))?;
             }
             Append::DynamicCall(call) => {
@@ -169,11 +169,10 @@ impl<'a> Compiler<'a> {
     fn dynamic_call_clause(&mut self, call: &'a Call, case: ContentType) -> Result {
         if case == ContentType::Component {
             self.emit(Op::AssertSame, []);
-        }
-        self.arguments(&call.params, &call.hash, crate::program::NONE)?;
-        if case == ContentType::Component {
+            self.component_arguments(&call.params, &call.hash, NONE)?;
             return self.invoke_component(None);
         }
+        self.arguments(&call.params, &call.hash, NONE)?;
         self.emit(Op::DynamicHelper, []);
         self.in_frame(|compiler| compiler.invoke_append(AppendRoutine::CautiousNonDynamic))
     }

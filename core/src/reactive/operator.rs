@@ -6,8 +6,8 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 
 use super::Tracker;
-use crate::Value;
 use crate::value::{Array, Object};
+use crate::{Error, MAX_STRING_BYTES, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::FromRepr)]
 #[repr(u8)]
@@ -143,13 +143,19 @@ fn join(
     separator: &str,
     tracker: &Tracker,
 ) -> Option<String> {
-    let mut joined = String::new();
-    parts
-        .next()?
-        .with_text(tracker, |text| joined.push_str(text));
+    let mut joined = None::<String>;
     for part in parts {
-        joined.push_str(separator);
-        part.with_text(tracker, |text| joined.push_str(text));
+        let separator = if joined.is_some() { separator } else { "" };
+        let joined = joined.get_or_insert_default();
+        part.with_text(tracker, |text| {
+            if joined.len() + text.len() > MAX_STRING_BYTES {
+                tracker.exceed_limit(Error::StringTooLong);
+            }
+            if !tracker.is_over_limit() {
+                joined.push_str(separator);
+                joined.push_str(text);
+            }
+        });
     }
-    Some(joined)
+    joined
 }

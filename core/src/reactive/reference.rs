@@ -71,7 +71,7 @@ impl Reference {
 
     fn at_depth(depth: u16, kind: Kind, memo: Memo, tracker: &Tracker) -> Self {
         if usize::from(depth) > MAX_RENDER_DEPTH {
-            tracker.fail(Error::ChainTooLong);
+            tracker.exceed_limit(Error::ChainTooLong);
             return Self::constant(Value::Undefined, tracker);
         }
         Self(Rc::new(ReferenceCell {

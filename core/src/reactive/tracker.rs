@@ -1,6 +1,7 @@
 //! The revision clock and the stack of tracking frames, which Glimmer keeps in module state.
 
 use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 #[cfg(debug_assertions)]
 use std::rc::Rc;
 
@@ -19,7 +20,8 @@ pub struct Tracker {
     /// Written tags that a routing updater subscribes to.
     written: RefCell<Vec<Tag>>,
     error: RefCell<Option<Error>>,
-    logged: RefCell<Vec<String>>,
+    is_over_limit: Cell<bool>,
+    logged: RefCell<VecDeque<String>>,
     pub(crate) counters: Counters,
     #[cfg(debug_assertions)]
     pub(super) reference_token: Rc<()>,
@@ -43,6 +45,7 @@ impl Default for Tracker {
             consumed: RefCell::default(),
             written: RefCell::default(),
             error: RefCell::default(),
+            is_over_limit: Cell::default(),
             logged: RefCell::default(),
             counters: Counters::default(),
             #[cfg(debug_assertions)]
@@ -109,6 +112,7 @@ impl Tracker {
     }
 
     /// Closes the frame and gives one tag for it. `previous` is the tag of its last run.
+    #[inline]
     pub(crate) fn close(&self, frame: Frame, previous: Option<Tag>) -> Option<Tag> {
         self.close_with(frame, |consumed| Tag::combine(consumed, previous))
     }
@@ -142,6 +146,19 @@ impl Tracker {
         self.error.borrow_mut().get_or_insert(error);
     }
 
+    /// Until the error is returned, no component renders and no string is joined.
+    /// Otherwise a recursion that branches would meet the limit again and again.
+    #[cold]
+    pub(crate) fn exceed_limit(&self, error: Error) {
+        self.is_over_limit.set(true);
+        self.fail(error);
+    }
+
+    #[inline]
+    pub(crate) fn is_over_limit(&self) -> bool {
+        self.is_over_limit.get()
+    }
+
     pub(crate) fn or_fail<T: Default>(&self, result: Result<T, Error>) -> T {
         result.unwrap_or_else(|error| {
             self.fail(error);
@@ -154,17 +171,17 @@ impl Tracker {
         if self.error.borrow().is_none() {
             return Ok(());
         }
+        self.is_over_limit.set(false);
         self.error.take().map_or(Ok(()), Err)
     }
 
     pub(super) fn log(&self, line: String) {
-        self.logged.borrow_mut().push(line);
+        self.logged.borrow_mut().push_back(line);
     }
 
     #[inline]
-    pub(crate) fn take_log(&self) -> Option<Vec<String>> {
-        let has_lines = !self.logged.borrow().is_empty();
-        has_lines.then(|| self.logged.take())
+    pub(crate) fn next_log_line(&self) -> Option<String> {
+        self.logged.borrow_mut().pop_front()
     }
 
     pub(crate) fn live_references(&self) -> usize {

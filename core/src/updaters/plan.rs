@@ -83,14 +83,15 @@ impl<M: Meter> Plan<M> {
         let plan = program.plan(instance.plan);
         // Guards never nest within one plan, since a layout is a call.
         let mut open_guard = None;
-        let mut slots = instance.slots.iter_mut().zip(&plan.kinds).enumerate();
-        while let Some((index, (slot, kind))) = slots.next() {
+        let mut slots = instance.slots.iter_mut();
+        while let Some(slot) = slots.next() {
             if matches!(slot, Slot::Empty) {
                 M::count(&vm.env.tracker.counters.holes);
                 continue;
             }
             M::count(&vm.env.tracker.counters.visited);
-            match (kind, slot) {
+            let index = plan.size() - 1 - slots.len();
+            match (plan.kinds[index], slot) {
                 (SlotKind::Leaf, Slot::Leaf(leaf)) => {
                     if leaf.evaluate::<M>(&mut vm.env) == Outcome::Stale {
                         return Outcome::Stale;

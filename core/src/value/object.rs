@@ -337,10 +337,21 @@ impl Rare {
     }
 }
 
-/// Keys are short, so a loop in line beats a call of `memcmp`.
+/// Most keys are short enough to compare as two overlapping words, with no call of `memcmp`.
 #[inline]
 fn is_same_name(a: &str, b: &str) -> bool {
-    a.len() == b.len() && a.bytes().zip(b.bytes()).all(|(a, b)| a == b)
+    fn ends<const N: usize>(key: &str) -> Option<([u8; N], [u8; N])> {
+        Some((
+            *key.as_bytes().first_chunk()?,
+            *key.as_bytes().last_chunk()?,
+        ))
+    }
+    a.len() == b.len()
+        && match a.len() {
+            2..4 => ends::<2>(a) == ends(b),
+            4..=8 => ends::<4>(a) == ends(b),
+            _ => a == b,
+        }
 }
 
 fn key_hash(key: &str) -> u64 {

@@ -50,17 +50,14 @@ impl<U: Updater> Machine<U> {
     }
 
     fn prepare(&mut self, found: Result<usize, Error>, arguments: Arguments, program: &Program) {
-        self.is_too_deep |= self.depth() >= MAX_RENDER_DEPTH;
-        let found = match found {
-            Ok(index) if self.is_too_deep => {
-                let component =
-                    String::from(&**program.string(program.components[index].given_name));
-                Err(Error::TooDeep { component })
-            }
-            found => found,
-        };
+        let tracker = &self.env.tracker;
+        let component = tracker.or_fail(found.map(Some));
+        if let Some(index) = component.filter(|_| self.depth() >= MAX_RENDER_DEPTH) {
+            let component = String::from(&**program.string(program.components[index].given_name));
+            tracker.exceed_limit(Error::TooDeep { component });
+        }
         self.invocation = Invocation {
-            component: self.env.tracker.or_fail(found.map(Some)),
+            component: component.filter(|_| !tracker.is_over_limit()),
             arguments,
             blocks: self.passed_blocks(),
             this: None,

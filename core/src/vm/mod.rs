@@ -53,8 +53,7 @@ pub(crate) struct Machine<U> {
     context: Context,
     /// The depth of the block that this run began in.
     base_depth: usize,
-    /// Set past the depth limit. No component renders for the rest of the run.
-    is_too_deep: bool,
+
     skeletons: Skeletons,
     scratch: SyncScratch,
 }
@@ -87,7 +86,7 @@ impl<U: Updater> Machine<U> {
             appended: 0,
             context: Context::Html,
             base_depth: 0,
-            is_too_deep: false,
+
             skeletons: Skeletons::default(),
             scratch: SyncScratch::default(),
         }
@@ -106,7 +105,6 @@ impl<U: Updater> Machine<U> {
         }
         self.scopes.clear();
         self.frames.clear();
-        self.is_too_deep = false;
     }
 
     #[inline(always)]

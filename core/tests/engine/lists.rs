@@ -15,7 +15,7 @@ enum Edit {
     Swap(usize, usize),
     /// A new array with the same items.
     Copy,
-    EditKey(usize, usize),
+    Rekey(usize, usize),
 }
 
 fn edit(keys: usize) -> impl Strategy<Value = Edit> {
@@ -23,7 +23,7 @@ fn edit(keys: usize) -> impl Strategy<Value = Edit> {
         4 => (0..20usize, 0..3usize, vec(0..keys, 0..3)).prop_map(|(at, count, new)| Edit::Splice(at, count, new)),
         3 => (0..20usize, 0..20usize).prop_map(|(a, b)| Edit::Swap(a, b)),
         1 => Just(Edit::Copy),
-        1 => (0..keys, 0..keys).prop_map(|(item, key)| Edit::EditKey(item, key)),
+        1 => (0..keys, 0..keys).prop_map(|(item, key)| Edit::Rekey(item, key)),
     ]
 }
 
@@ -64,7 +64,7 @@ fn frames(
                         array = Array::new(items);
                         state.set("rows", array.clone().into(), tracker);
                     }
-                    Edit::EditKey(item, key) => {
+                    Edit::Rekey(item, key) => {
                         pool[*item].set("id", (*key).into(), tracker).unwrap()
                     }
                 }

@@ -184,3 +184,21 @@ fn the_compiler_refuses_clashing_names_and_endless_paths() {
         );
     }
 }
+
+#[test]
+fn a_recursion_that_doubles_a_string_is_stopped() {
+    let components = [(
+        "Again",
+        "{{#if @text}}<Again @text={{concat @text @text}} />{{/if}}",
+    )];
+    for variant in Variant::ALL {
+        let mut engine = variant.engine(
+            program("<Again @text='a' />", &components, variant),
+            &Registry::new(),
+        );
+        assert_eq!(
+            engine.render(Object::empty().into(), &mut MemoryDom::new()),
+            Err(Error::StringTooLong)
+        );
+    }
+}
