@@ -66,7 +66,8 @@ impl Bench {
         std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))?;
         let cases = match &flags.filters[..] {
             [] if flags.list => cases::all(),
-            filters => cases::select(filters)?,
+            filters => cases::select(filters)
+                .context("bad filter (`cargo bench -- --list` shows the rows)")?,
         };
         ensure!(
             !cases.is_empty(),

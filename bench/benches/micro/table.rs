@@ -83,9 +83,10 @@ impl<'a> Table<'a> {
             .push([plain(label)].into_iter().chain(cells).collect());
     }
 
-    /// A line with no verdict, unless no target has a value for it.
+    /// A line with no verdict, unless no target has more than 0 for it.
     fn push_figures(&mut self, label: &str, value: impl Fn(usize) -> Option<String>) {
-        if (0..self.run.targets.len()).any(|target| value(target).is_some()) {
+        if (0..self.run.targets.len()).any(|target| value(target).is_some_and(|value| value != "0"))
+        {
             self.push(&format!("  {label}"), |target| {
                 (value(target).unwrap_or("-".into()), None)
             });
@@ -182,7 +183,11 @@ fn against_base(comparison: &Comparison) -> String {
         verdict => verdict.name(),
     };
     match comparison.ratio {
-        Some(ratio) if ratio > 0.0 && ratio < 0.01 => format!("1/{:.0} {verdict}", ratio.recip()),
+        Some(ratio) if ratio > 0.0 && ratio < 0.05 => format!("1/{:.0} {verdict}", ratio.recip()),
+        // Two decimals would show no change beside a verdict that there is one.
+        Some(ratio) if ratio != 1.0 && (ratio - 1.0).abs() < 0.005 => {
+            format!("{ratio:.4}x {verdict}")
+        }
         Some(ratio) => format!("{ratio:.2}x {verdict}"),
         None => verdict.into(),
     }

@@ -16,7 +16,7 @@ use planlab_reports::{Executor, Measurement, Part, Recorder, Request, SampleErro
 
 /// The blocks' default budgets, for one row and for all.
 pub const ROW_SECONDS: f64 = 30.0;
-pub const TOTAL_SECONDS: f64 = 90.0;
+pub const TOTAL_SECONDS: f64 = 150.0;
 
 pub fn record(
     cases: &[Case],
