@@ -10,11 +10,14 @@ use planlab_reports::{Error, Observer, Progress, plain};
 use crate::console;
 
 const STEPS: u64 = 1000;
+/// A log gets a line at least this often, in seconds.
+const QUIET: f64 = 30.0;
 
 pub struct Display {
     bar: ProgressBar,
     interrupt: Arc<AtomicBool>,
     rows_begun: usize,
+    logged_at: f64,
 }
 
 impl Display {
@@ -29,6 +32,7 @@ impl Display {
             bar,
             interrupt,
             rows_begun: 0,
+            logged_at: 0.0,
         }
     }
 }
@@ -59,7 +63,8 @@ impl Observer for Display {
             self.bar.set_position((done * STEPS as f64) as u64);
             self.bar
                 .set_message(format!("{message}, block {}", sample.block + 1));
-        } else if is_new_row {
+        } else if is_new_row || seconds_spent - self.logged_at >= QUIET {
+            self.logged_at = seconds_spent;
             console::note(message);
         }
         Ok(())

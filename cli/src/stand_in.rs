@@ -9,44 +9,29 @@ use std::rc::Rc;
 use planlab_core::explain::Instance;
 use planlab_core::memory_dom::MemoryDom;
 use planlab_core::scenario::{Data, Player, Script};
-use planlab_core::wire::Template;
+use planlab_core::wire::{
+    AttributeValue, Block, Call, Expression, Hash, NamedBlocks, Statement, Template,
+};
 use planlab_core::{Variant, compiler};
-use serde_json::{Value, json};
 
-/// The wire format's codes.
-const MODIFIER: u64 = 4;
-const CALL: u64 = 28;
-const GET_SYMBOL: u64 = 30;
-const EACH: u64 = 42;
+/// The symbol of `this`. The others count from 1.
+const THIS: u32 = 0;
 /// Properties further down a path than this are left undefined.
 const DEEPEST_PATH: usize = 32;
 
-/// A value, by all the ways in which it is used.
-#[derive(Default)]
-struct Uses {
-    is_iterated: bool,
-    is_called: bool,
-    properties: BTreeMap<String, Uses>,
-}
-
-struct Survey<'a> {
-    template: &'a Template,
-    this: Uses,
-}
-
 pub fn instance(template: &Template, variant: Variant) -> anyhow::Result<Option<Instance>> {
-    let mut block = parse(&template.to_json())?;
+    let mut rewritten = template.clone();
     let mut survey = Survey {
         template,
-        this: Uses::default(),
+        this: StandIn::default(),
     };
-    survey.visit(&mut block[0]);
+    survey.statements(&mut rewritten.statements);
     let script = Script {
         state: survey.this.properties(),
         steps: Vec::new(),
     };
 
-    let program = compiler::compile::<&str>(&Template::from_value(&block)?, &[], variant)?;
+    let program = compiler::compile::<&str>(&rewritten, &[], variant)?;
     let mut player = Player::new();
     let mut engine = variant.engine(Rc::new(program), &player.registry());
     player.load(&script, &mut *engine)?;
@@ -55,92 +40,163 @@ pub fn instance(template: &Template, variant: Variant) -> anyhow::Result<Option<
     Ok(engine.instance())
 }
 
-/// The template's own limits on nesting have been checked.
-fn parse(json: &str) -> serde_json::Result<Value> {
-    let mut parser = serde_json::Deserializer::from_str(json);
-    parser.disable_recursion_limit();
-    serde::Deserialize::deserialize(&mut parser)
+/// Of several uses of one path, the later in this order decides.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Use {
+    #[default]
+    Read,
+    Called,
+    Iterated,
 }
 
-impl Survey<'_> {
-    /// Also turns `@name` into a property of `this`, since nothing gives the root arguments.
-    fn visit(&mut self, node: &mut Value) {
-        let Value::Array(children) = node else { return };
-        children.iter_mut().for_each(|child| self.visit(child));
-        match node[0].as_u64() {
-            Some(GET_SYMBOL) => {
-                if let Some(name) = self.argument(node) {
-                    let rest = node[2].as_array().into_iter().flatten().cloned();
-                    let path: Value = [name.into()].into_iter().chain(rest).collect();
-                    *node = json!([GET_SYMBOL, 0, path]);
-                }
-                self.uses(node);
-            }
-            Some(EACH) => self
-                .uses(&node[1])
-                .into_iter()
-                .for_each(|list| list.is_iterated = true),
-            Some(MODIFIER | CALL) => {
-                let upvar = node[1][1].as_u64().filter(|_| node[1][0] != GET_SYMBOL);
-                let function = match upvar.and_then(|it| self.template.upvars.get(it as usize)) {
-                    Some(name) if name == "on" => &node[2][1],
-                    Some(name) if name == "fn" => &node[2][0],
-                    _ => &node[1],
-                };
-                self.uses(function)
-                    .into_iter()
-                    .for_each(|function| function.is_called = true);
-            }
-            _ => {}
-        }
-    }
-
-    fn argument(&self, symbol: &Value) -> Option<&str> {
-        let index = (symbol[1].as_u64()? as usize).checked_sub(1)?;
-        self.template
-            .symbols
-            .get(index)
-            .map(String::as_str)
-            .filter(|name| name.starts_with('@'))
-    }
-
-    /// The entry of a path from `this`.
-    fn uses(&mut self, expression: &Value) -> Option<&mut Uses> {
-        let path = expression[2]
-            .as_array()
-            .filter(|_| expression[0] == GET_SYMBOL && expression[1] == 0)?;
-        path.iter()
-            .take(DEEPEST_PATH)
-            .try_fold(&mut self.this, |parent, key| {
-                Some(
-                    parent
-                        .properties
-                        .entry(key.as_str()?.to_owned())
-                        .or_default(),
-                )
-            })
-    }
+#[derive(Default)]
+struct StandIn {
+    used: Use,
+    properties: BTreeMap<String, StandIn>,
 }
 
-impl Uses {
+impl StandIn {
     fn properties(&self) -> Vec<(String, Data)> {
         self.properties
             .iter()
-            .map(|(key, uses)| (key.clone(), uses.value()))
+            .map(|(key, it)| (key.clone(), it.value()))
             .collect()
     }
 
     fn value(&self) -> Data {
         let text = Data::String("0".into());
-        match self {
-            Self {
-                is_iterated: true, ..
-            } => Data::Array(vec![text]),
-            Self {
-                is_called: true, ..
-            } => Data::Assign("called".into()),
-            _ if self.properties.is_empty() => text,
-            _ => Data::Object(self.properties()),
+        match self.used {
+            Use::Iterated => Data::Array(vec![text]),
+            Use::Called => Data::Assign("called".into()),
+            Use::Read if self.properties.is_empty() => text,
+            Use::Read => Data::Object(self.properties()),
+        }
+    }
+}
+
+/// Finds the paths, and turns `@name` into a property of `this`, since a root has no arguments.
+struct Survey<'a> {
+    template: &'a Template,
+    this: StandIn,
+}
+
+impl Survey<'_> {
+    fn statements(&mut self, statements: &mut [Statement]) {
+        statements
+            .iter_mut()
+            .for_each(|statement| self.statement(statement));
+    }
+
+    fn statement(&mut self, statement: &mut Statement) {
+        match statement {
+            Statement::Append { value, .. } => self.read([value]),
+            Statement::Attribute(attribute) => {
+                if let AttributeValue::Dynamic { value, .. } = &mut attribute.value {
+                    self.read([value]);
+                }
+            }
+            Statement::Modifier(call) => self.call(call, Use::Read),
+            Statement::Block { call, blocks } | Statement::InvokeComponent { call, blocks } => {
+                self.call(call, Use::Read);
+                self.named_blocks(blocks);
+            }
+            Statement::Component {
+                attributes,
+                arguments,
+                blocks,
+                ..
+            } => {
+                self.statements(attributes);
+                self.hash(arguments);
+                self.named_blocks(blocks);
+            }
+            Statement::If {
+                condition,
+                block,
+                inverse,
+            } => {
+                self.read([condition]);
+                self.blocks([block].into_iter().chain(inverse));
+            }
+            Statement::Each { list, block, .. } => {
+                self.expression(list, Use::Iterated);
+                self.blocks([block]);
+            }
+            Statement::Let { params, block } => {
+                self.read(params);
+                self.blocks([block]);
+            }
+            Statement::InElement { block, .. } | Statement::WithDynamicVars { block, .. } => {
+                self.blocks([block])
+            }
+            _ => {}
+        }
+    }
+
+    fn blocks<'b>(&mut self, blocks: impl IntoIterator<Item = &'b mut Block>) {
+        blocks
+            .into_iter()
+            .for_each(|block| self.statements(&mut block.statements));
+    }
+
+    fn named_blocks(&mut self, blocks: &mut NamedBlocks) {
+        self.blocks(blocks.iter_mut().map(|(_, block)| block));
+    }
+
+    fn hash(&mut self, hash: &mut Hash) {
+        self.read(hash.iter_mut().map(|(_, value)| value));
+    }
+
+    fn read<'e>(&mut self, expressions: impl IntoIterator<Item = &'e mut Expression>) {
+        expressions
+            .into_iter()
+            .for_each(|expression| self.expression(expression, Use::Read));
+    }
+
+    fn call(&mut self, call: &mut Call, used: Use) {
+        let name = match call.head {
+            Expression::Free { upvar, .. } => self.template.upvars[upvar as usize].as_str(),
+            _ => "",
+        };
+        for (position, param) in call.params.iter_mut().enumerate() {
+            let used = match (name, position) {
+                ("on", 1) | ("fn", 0) => Use::Called,
+                // Ember wraps the list of every `each` in this.
+                ("-track-array", 0) => used,
+                _ => Use::Read,
+            };
+            self.expression(param, used);
+        }
+        self.hash(&mut call.hash);
+    }
+
+    fn expression(&mut self, expression: &mut Expression, used: Use) {
+        match expression {
+            Expression::Symbol { symbol, path } => {
+                if *symbol != THIS {
+                    let name = &self.template.symbols[*symbol as usize - 1];
+                    if !name.starts_with('@') {
+                        return;
+                    }
+                    *symbol = THIS;
+                    path.insert(0, name.clone());
+                }
+                let keys = path.iter().take(DEEPEST_PATH);
+                let end = keys.fold(&mut self.this, |parent, key| {
+                    parent.properties.entry(key.clone()).or_default()
+                });
+                end.used = end.used.max(used);
+            }
+            Expression::Call(call) | Expression::Curry { call, .. } => self.call(call, used),
+            Expression::Concat(parts) => self.read(parts),
+            Expression::Not(operand) => self.read([&mut **operand]),
+            Expression::If {
+                condition, truthy, ..
+            } => {
+                self.read([&mut **condition]);
+                self.expression(truthy, used);
+            }
+            _ => {}
         }
     }
 }

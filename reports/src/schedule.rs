@@ -134,6 +134,12 @@ struct Schedule<'a> {
 
 impl Schedule<'_> {
     fn take_all(&mut self) -> Result<(), Stop> {
+        // Where time is shared, every row gets the two blocks of an interval before any gets more.
+        if self.run.settings.total_budget.is_some() {
+            while let Some(row) = self.neediest_row().filter(|&row| self.rows[row].blocks < 2) {
+                self.take_block(row)?;
+            }
+        }
         for row in 0..self.rows.len() {
             let allowance = self.allowance(row..self.rows.len());
             while self.rows[row].has_room(allowance) {

@@ -42,7 +42,7 @@ fn base_is_compared_with_plan_in_throttled_chrome() {
     assert_eq!(measured.count(), 4 * 4 + 2);
     assert!(
         desk.read("planlab-report/index.html")
-            .contains("shape/counter: 12 of its")
+            .contains("counter: 12 of its")
     );
     assert!(
         desk.path("planlab-report/exports/rere-benchmark.json")

@@ -290,11 +290,9 @@ impl<'a> RowResult<'a> {
 
     /// The parts that any target reported.
     pub fn parts(&self) -> BTreeSet<Part> {
-        let mut parts = BTreeSet::new();
-        parts.extend(self.all_measurements().flat_map(|load| load.parts.keys()));
-        // It measures the machine, and no target.
-        parts.remove(&Part::Reference);
-        parts
+        self.all_measurements()
+            .flat_map(|load| load.parts.keys().copied())
+            .collect()
     }
 
     pub fn slowdown(&self) -> Option<f64> {

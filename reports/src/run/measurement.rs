@@ -85,10 +85,6 @@ pub enum Part {
     Paint,
     /// Milliseconds of garbage collection.
     Gc,
-    /// Milliseconds of the main thread's CPU time.
-    Cpu,
-    /// Milliseconds that a fixed loop took next to the sample.
-    Reference,
     /// criterion's estimate of the same work, in milliseconds.
     Criterion,
     /// MiB.
@@ -113,8 +109,6 @@ impl Part {
         match self {
             Self::Paint => "paint",
             Self::Gc => "GC",
-            Self::Cpu => "CPU",
-            Self::Reference => "reference",
             Self::Criterion => "criterion",
             Self::JsHeap => "JS heap",
             Self::Dom => "DOM",
@@ -129,7 +123,7 @@ impl Part {
     /// The metric that this figure explains, and whose unit it has.
     pub fn metric(self) -> Metric {
         match self {
-            Self::Paint | Self::Gc | Self::Cpu | Self::Reference | Self::Criterion => Metric::Time,
+            Self::Paint | Self::Gc | Self::Criterion => Metric::Time,
             Self::JsHeap | Self::Dom | Self::WasmReserved | Self::WasmLive => Metric::Memory,
             Self::Raw | Self::Gzip | Self::Brotli => Metric::Size,
         }

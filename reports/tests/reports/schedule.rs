@@ -88,6 +88,22 @@ fn the_time_that_closed_rows_leave_goes_to_the_open_one() {
 }
 
 #[test]
+fn every_row_gets_an_interval_before_any_uses_its_share() {
+    let mut run = fake::run(&["a", "b"], 3, 1000);
+    run.settings.total_budget = Some(28.0);
+    let mut noise = noise();
+    let report = fake::measure(run, |_| time(noise()));
+    let blocks = report.runs()[0].samples.iter().step_by(4);
+    assert!(
+        blocks
+            .map(|sample| sample.row)
+            .take(6)
+            .eq([0, 1, 2, 0, 1, 2])
+    );
+    assert_eq!(samples_by_row(&report).iter().sum::<usize>(), 28);
+}
+
+#[test]
 fn an_exact_metric_takes_one_sample_of_each_target() {
     let mut run = fake::run(&["a", "b", "c"], 1, 100);
     run.rows[0].metrics = vec![Metric::Size];
