@@ -2,6 +2,8 @@
 
 mod cache;
 mod npm;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;

@@ -12,6 +12,8 @@
 //! there from the first render on. Other contenders' pages have no `planlab` global.
 
 pub(crate) mod embedded;
+#[cfg(test)]
+mod host_tests;
 mod variant;
 
 use std::borrow::Cow;

@@ -1,5 +1,6 @@
 //! The browser executor against a real Chrome, on pages whose behaviour is planted.
 
+mod apps;
 mod failures;
 mod pages;
 #[cfg(target_os = "linux")]
