@@ -149,6 +149,21 @@ fn an_app_that_skips_states_does_not_conform() {
 }
 
 #[test]
+fn every_dbmon_app_shows_what_its_workers_sent() {
+    let files = Files::new();
+    let shorten = |(name, site)| {
+        let folder = write_site(&site, &files.path(name));
+        let harness = folder.join("harness/dbmon-with-chat.js");
+        let script = fs::read_to_string(&harness).unwrap();
+        assert_says(&script, "WINDOW_MS = 5000");
+        fs::write(harness, script.replace("= 5000", "= 200")).unwrap();
+        folder
+    };
+    let sites = sites(App::Rere(RereRun::Dbmon.app()));
+    assert_all_finish(&Vec::from_iter(sites.into_iter().map(shorten)));
+}
+
+#[test]
 fn every_table_app_is_keyed_and_shows_the_rows_that_bench_defines() {
     let rows = RowSource::default().take(2000);
     let rows = json!(Vec::from_iter(
