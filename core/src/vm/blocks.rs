@@ -50,6 +50,7 @@ impl<U: Updater> Machine<U> {
     }
 
     /// What a failed assertion leads to: the block's content is destroyed, and its body runs again.
+    #[inline(never)]
     pub fn rebuild(&mut self, block: BlockId) {
         let Role::Try(closure) = &self.env.tree[block].role else {
             unreachable!("an assertion stands first in a block that can run again")
@@ -70,6 +71,7 @@ impl<U: Updater> Machine<U> {
         self.env.empty(block, |inner| self.updater.release(inner));
     }
 
+    #[inline(never)]
     pub fn destroy(&mut self, block: BlockId) {
         self.clear(block);
         self.updater.release(block);

@@ -162,6 +162,8 @@ impl<U: Updater> Machine<U> {
             .changed_since::<U::Meter>(list.synced_at, &self.env.tracker)
     }
 
+    /// Out of line, as is `rebuild`: Chrome compiles a wasm function whole at its first call.
+    #[inline(never)]
     pub fn sync_list(&mut self, id: BlockId) {
         let last_node = self.env.tree.last_node(id);
         let mut list = self.env.tree.take_list(id);
@@ -275,6 +277,7 @@ impl<U: Updater> Machine<U> {
         result
     }
 
+    #[inline(never)]
     fn insert_item(
         &mut self,
         id: BlockId,

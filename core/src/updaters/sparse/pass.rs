@@ -57,6 +57,7 @@ fn is_in_order(slots: &[Slot], mut at: u32) -> bool {
 }
 
 /// Relinks a chain of woken slots in slot order, and gives its start.
+#[inline(never)]
 fn sort_chain(slots: &mut [Slot], mut at: u32, scratch: &mut Vec<u64>) -> u32 {
     let base = scratch.len();
     while let Some(slot) = slots.get(at as usize) {
@@ -158,6 +159,7 @@ impl<M: Meter> Sparse<M> {
         Outcome::Current
     }
 
+    #[inline(never)]
     fn update_list(vm: &mut Machine<Self>, id: InstanceId, address @ (parent, index): SlotAddress) {
         let list = vm.updater.instances[id].block;
         let has_changed = vm.list_has_changed(list);
@@ -212,6 +214,7 @@ impl<M: Meter> Sparse<M> {
     }
 
     #[cold]
+    #[inline(never)]
     fn turn_into_block(vm: &mut Machine<Self>, (id, index): SlotAddress) {
         let instance = &mut vm.updater.instances[id];
         let (owner, plan) = (
