@@ -8,6 +8,8 @@ const NAMESPACES = ['', 'http://www.w3.org/2000/svg', 'http://www.w3.org/1998/Ma
 const CONSTANT_PROPERTIES = [undefined, null, false, true];
 const NUMBER_PROPERTY = 4;
 const STRING_PROPERTY = 5;
+// Up to this many bytes of ASCII, a loop beats the fixed cost of a `TextDecoder` call.
+const SHORT_TEXT = 12;
 
 /**
  * @param {number} kind
@@ -44,12 +46,26 @@ export function createHost(memory, root, dispatch) {
   const cursors = [];
   /** @type {any} */
   let words = new Uint32Array();
+  let bytes = new Uint8Array();
   let text = '';
   let textAt = 0;
 
   /** @param {number} word */
   const readText = (word) =>
     word & 1 ? names[word >>> 1] : text.substring(textAt, (textAt += word >>> 1));
+
+  /**
+   * @param {number} start
+   * @param {number} end
+   */
+  function decode(start, end) {
+    let short = '';
+    let at = start;
+    if (end - start <= SHORT_TEXT) {
+      while (at < end && bytes[at] < 0x80) short += String.fromCharCode(bytes[at++]);
+    }
+    return at === end ? short : decoder.decode(bytes.subarray(start, end));
+  }
 
   /**
    * @param {number} wordsAddress
@@ -59,8 +75,11 @@ export function createHost(memory, root, dispatch) {
    */
   function apply(wordsAddress, wordCount, textAddress, textBytes) {
     // Growing the memory empties every view of it.
-    if (words.length === 0) words = new Uint32Array(memory.buffer);
-    text = textBytes ? decoder.decode(new Uint8Array(words.buffer, textAddress, textBytes)) : '';
+    if (words.length === 0) {
+      words = new Uint32Array(memory.buffer);
+      bytes = new Uint8Array(memory.buffer);
+    }
+    text = decode(textAddress, textAddress + textBytes);
     textAt = 0;
     applying = true;
     run(words, wordsAddress >>> 2, (wordsAddress >>> 2) + wordCount);

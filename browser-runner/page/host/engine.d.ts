@@ -13,9 +13,10 @@ export function liveBytes(): number;
 export function open(program: Uint8Array, host: Host): View;
 
 export interface View {
-  write(value: number): void;
-  dispatch(callback: number): void;
-  rerender(): void;
+  write(value: number): boolean;
+  dispatch(callback: number): boolean;
+  rerender(): boolean;
+  throwError(): void;
   showTable(): void;
   showOneItem(): void;
   showList(items: number): void;

@@ -16,7 +16,7 @@ export async function mountView(root, open) {
 
   function flush() {
     scheduled = false;
-    view.rerender();
+    if (!view.rerender()) view.throwError();
   }
 
   function schedule() {
@@ -26,12 +26,12 @@ export async function mountView(root, open) {
 
   /** @param {number} value */
   function write(value) {
-    view.write(value);
+    if (!view.write(value)) view.throwError();
     schedule();
   }
 
   const host = createHost(memory, root, (callback) => {
-    view.dispatch(callback);
+    if (!view.dispatch(callback)) view.throwError();
     schedule();
   });
   const view = open(bytes, host);
