@@ -36,4 +36,4 @@ pub use run::{
     Sample, Settings, Shard, Target, Upstream, load,
 };
 pub use schedule::{Ending, Observer, Progress};
-pub use text::plain;
+pub use text::{number, plain};

@@ -1,7 +1,7 @@
 //! Numbers and foreign text, as tables and plots show them.
 
 /// Four significant digits, or all of a whole part that has more.
-pub(crate) fn number(value: f64) -> String {
+pub fn number(value: f64) -> String {
     if value.fract() == 0.0 {
         return format!("{value:.0}");
     }
