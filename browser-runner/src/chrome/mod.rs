@@ -7,4 +7,4 @@ mod session;
 mod tab;
 
 pub(crate) use session::Session;
-pub(crate) use tab::Tab;
+pub(crate) use tab::{MemoryTraits, Tab};

@@ -23,10 +23,18 @@ pub(crate) struct Tab {
     parked_at: Option<String>,
     /// The handle of the script that runs before each page's own.
     preload: Option<Value>,
-    /// Whether this browser's memory API counts wasm's memory, once that has been tried.
-    pub counts_wasm: Option<bool>,
+    /// Known once it has been tried.
+    pub memory_traits: Option<MemoryTraits>,
     /// What the probe is waiting for, to be named if time runs out.
     pub awaited: String,
+}
+
+/// What this browser's memory API includes.
+#[derive(Clone, Copy)]
+pub(crate) struct MemoryTraits {
+    pub counts_wasm: bool,
+    /// The bytes by which V8's number caches grow.
+    pub number_caches: f64,
 }
 
 impl Tab {
@@ -37,7 +45,7 @@ impl Tab {
             height: None,
             parked_at: None,
             preload: None,
-            counts_wasm: None,
+            memory_traits: None,
             awaited: "the browser".into(),
         }
     }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Result, Script, Visit, table};
-use crate::chrome::Tab;
+use crate::chrome::{MemoryTraits, Tab};
 use crate::error::transient;
 
 const SCRIPT: Script = Script(include_str!("js/memory.js"));
@@ -27,7 +27,10 @@ pub(crate) async fn measure(
     row: &MemoryRow,
     planted: f64,
 ) -> Result<Measurement> {
-    let counts_wasm = counts_wasm(visit).await?;
+    let MemoryTraits {
+        counts_wasm,
+        number_caches,
+    } = traits(visit).await?;
     // Leaving the isolated origin ends its process, and with it whatever earlier pages left in V8.
     visit.tab.park("about:blank").await?;
     table::open(visit).await?;
@@ -35,9 +38,10 @@ pub(crate) async fn measure(
     let tab = &*visit.tab;
     table::SCRIPT.call::<()>(tab, "whenIdle", json!([])).await?;
 
+    grow_number_caches(tab).await?;
     let mut reading = read(tab).await?;
     let reserved = wasm_reserved(tab).await?;
-    let uncounted = if counts_wasm { 0.0 } else { reserved };
+    let uncounted = if counts_wasm { 0.0 } else { reserved } - number_caches;
     if planted > 0.0 {
         let bytes = ((reading.bytes + uncounted) * planted).round();
         SCRIPT.call::<()>(tab, "hold", json!([bytes])).await?;
@@ -62,19 +66,33 @@ async fn read(tab: &Tab) -> Result<Reading> {
     SCRIPT.call(tab, "readMemory", json!([])).await
 }
 
-/// Chrome 156 leaves wasm's memory out of its figure, but no specification says so: try it.
-async fn counts_wasm(visit: &mut Visit<'_>) -> Result<bool> {
+/// V8's caches from numbers to strings grow by about 100 KiB at their first collision, which comes
+/// by chance: even the indexes of a wasm module's exports decide it. So every page gets them grown.
+async fn grow_number_caches(tab: &Tab) -> Result<()> {
+    SCRIPT.call(tab, "growNumberCaches", json!([])).await
+}
+
+/// No specification says what Chrome's figure holds, so each browser is tried on an empty page.
+async fn traits(visit: &mut Visit<'_>) -> Result<MemoryTraits> {
     const PLANTED: f64 = 16.0 * MIB;
-    if let Some(known) = visit.tab.counts_wasm {
+    if let Some(known) = visit.tab.memory_traits {
         return Ok(known);
     }
+    visit.tab.park("about:blank").await?;
     visit.park().await?;
-    let before = read(visit.tab).await?.bytes;
+    // The first reading leaves a little behind.
+    read(visit.tab).await?;
+    let empty = read(visit.tab).await?.bytes;
+    grow_number_caches(visit.tab).await?;
+    let grown = read(visit.tab).await?.bytes;
     SCRIPT
         .call::<()>(visit.tab, "holdWasm", json!([PLANTED]))
         .await?;
-    let after = read(visit.tab).await?.bytes;
-    Ok(*visit.tab.counts_wasm.insert(after - before > PLANTED / 2.0))
+    let with_wasm = read(visit.tab).await?.bytes;
+    Ok(*visit.tab.memory_traits.insert(MemoryTraits {
+        counts_wasm: with_wasm - grown > PLANTED / 2.0,
+        number_caches: (grown - empty).max(0.0),
+    }))
 }
 
 /// The length of every linear memory in the page's heap, exported or not.

@@ -94,6 +94,23 @@ fn memory_counts_wasm_once_and_rows_as_dom() {
 }
 
 #[test]
+fn memory_leaves_out_whether_the_number_caches_happened_to_grow() {
+    let files = Files::new();
+    let mut lab = Lab::new([
+        app(&files, "keyed/plain", ""),
+        app(&files, "keyed/numbers", "numbers"),
+    ]);
+    let [plain, numbers] = [0, 1].map(|target| {
+        lab.sample(target, "memory/ready")
+            .unwrap()
+            .value(Metric::Memory)
+            .unwrap()
+    });
+    // Either cache alone is 0.047 MiB or more.
+    assert!((numbers - plain).abs() < 0.03, "{plain} {numbers}");
+}
+
+#[test]
 fn size_counts_what_the_app_loads_outside_css() {
     let files = Files::new();
     let mut lab = Lab::new([app(&files, "keyed/plain", "")]);

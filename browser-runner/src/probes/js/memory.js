@@ -1,5 +1,5 @@
 // Reading a page's memory.
-/* exported readMemory, hold, holdWasm */
+/* exported readMemory, growNumberCaches, hold, holdWasm */
 
 async function readMemory() {
   /** @type {{ bytes: number, breakdown: { bytes: number, types: string[] }[] }} */
@@ -11,6 +11,11 @@ async function readMemory() {
     // Only a module's own allocator knows how much of its memory is in use.
     wasmLive: Reflect.get(window, "planlab")?.wasmMemory?.().live,
   };
+}
+
+function growNumberCaches() {
+  // Enough to collide, and too few to bring in an optimising compiler.
+  for (let number = 1; number < 200; number++) `${number * 7919}${number / 7}`.trim();
 }
 
 /** @param {number} bytes */
