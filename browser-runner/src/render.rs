@@ -19,12 +19,16 @@ use crate::{BrowserError, Options};
 /// For one load, which plays many scenarios.
 const LIMIT: Duration = Duration::from_secs(120);
 
+/// In KiB. V8's default of 984 ends before the engine's depth limit, and the main thread has 8 MiB.
+const LARGE_STACK: &str = "--js-flags=--stack-size=6000";
+
 /// One `{"frames": [...]}` or `{"error": "..."}` for each scenario, in order.
 pub fn render(
-    options: Options,
+    mut options: Options,
     variant: Variant,
     scenarios: &[Scenario],
 ) -> Result<Vec<Value>, BrowserError> {
+    options.chrome_args.insert(0, LARGE_STACK.into());
     let mut browser = Browser::start(options)?;
     browser.reach_server()?;
     play(&mut browser, variant, scenarios)

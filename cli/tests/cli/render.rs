@@ -90,3 +90,16 @@ fn an_error_takes_its_own_line_and_the_rest_go_on() {
         }
     }
 }
+
+#[test]
+fn endless_recursion_meets_the_limit_before_the_end_of_the_stack() {
+    let desk = Desk::new();
+    let again = "<p><Again @n={{concat @n 'x'}} /><Again />{{@n}}</p>";
+    let scenario = json!({"template": "<Again />", "components": {"Again": again}});
+    desk.write("endless.json", &scenario.to_string());
+    for flag in ["", "--browser"] {
+        desk.run(&format!("planlab render endless.json {flag}"))
+            .exits(2)
+            .says("nest more than 4096 deep at `Again`");
+    }
+}
