@@ -27,6 +27,7 @@ mod executor;
 mod options;
 pub mod peers;
 mod probes;
+mod reference;
 mod render;
 mod scratch;
 mod server;

@@ -16,7 +16,7 @@ use crate::progress::Display;
 use crate::rows::{pictured, upstream};
 use crate::status::Status;
 
-const BROWSER_BUDGET: f64 = 80.0;
+const BROWSER_BUDGET: f64 = 90.0;
 const NATIVE_BUDGET: f64 = 10.0;
 
 /// A run with no samples yet, and what will take them.

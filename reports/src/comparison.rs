@@ -97,6 +97,8 @@ pub struct Comparison {
     pub order_effect: Option<f64>,
     /// The last third of the blocks over the first third.
     pub drift: Option<f64>,
+    /// The share of the variance that the reference loop took out, if it was used.
+    pub noise_removed: Option<f64>,
     /// The baseline's p50 in round 1 and round 2, then the candidate's.
     #[serde(skip)]
     pub(crate) rounds: Option<[[f64; 2]; 2]>,
@@ -189,18 +191,31 @@ impl Comparison {
             candidate: block.loads[1].map(value),
             baseline_first: block.baseline_first,
         };
-        let quads: Vec<Quad> = blocks.iter().map(quad).collect();
+        let measured: Vec<Quad> = blocks.iter().map(quad).collect();
+        let is_readable = loads().all(|load| value(load) >= f64::MIN_POSITIVE);
+        let references: Vec<_> = blocks.iter().map(references).collect();
+        let adjusted = is_readable
+            .then(|| stats::at_equal_speed(&measured, &references))
+            .flatten();
+        let quads = adjusted.as_ref().unwrap_or(&measured);
         let side = |side: usize| stats::geometric_mean(quads.iter().map(|quad| quad.sides()[side]));
         let (Some(baseline), Some(candidate)) = (side(0), side(1)) else {
             return;
         };
         (self.baseline_value, self.candidate_value) = (Some(baseline), Some(candidate));
-        if loads().any(|load| value(load) < f64::MIN_POSITIVE) {
+        if !is_readable {
             self.limit = Some(Limit::TimerStep);
             return;
         }
         self.ratio = Some(candidate / baseline);
-        (self.order_effect, self.drift) = (stats::order_effect(&quads), stats::drift(&quads));
+        (self.order_effect, self.drift) = (stats::order_effect(&measured), stats::drift(&measured));
+        let variance = |quads| Some(Estimate::new(quads)?.noise.powi(2));
+        let left = adjusted
+            .as_deref()
+            .and_then(|quads| Some(variance(quads)? / variance(&measured)?));
+        self.noise_removed = left
+            .map(|left| 1.0 - left)
+            .filter(|share| share.is_finite());
 
         let (lower, higher) = (baseline.min(candidate), baseline.max(candidate));
         let cap = loads()
@@ -211,7 +226,7 @@ impl Comparison {
             self.limit = Some(Limit::FpsCap);
         } else if metric.is_timing() && higher < step * FEWEST_TIMER_STEPS {
             self.limit = Some(Limit::TimerStep);
-        } else if let Some(estimate) = Estimate::new(&quads)
+        } else if let Some(estimate) = Estimate::new(quads)
             && let Some(margin) = estimate.margin(alpha)
         {
             self.noise = Some(estimate.noise);
@@ -229,6 +244,17 @@ impl Comparison {
             }
         }
     }
+}
+
+/// The reference loop's times in a block, if all four loads have one.
+fn references(block: &Block) -> Option<Quad> {
+    let time =
+        |side: usize, round: usize| block.loads[side][round].reference.filter(|it| *it > 0.0);
+    Some(Quad {
+        baseline: [time(0, 0)?, time(0, 1)?],
+        candidate: [time(1, 0)?, time(1, 1)?],
+        baseline_first: block.baseline_first,
+    })
 }
 
 /// What a margin gains for a rare cost that so few blocks may have missed.
@@ -316,6 +342,7 @@ fn compare(
         cause: None,
         order_effect: None,
         drift: None,
+        noise_removed: None,
         rounds: None,
         noise: None,
         target,

@@ -1,7 +1,7 @@
 // Times planlab and tachometer to a verdict, on the same pages at the same throttle.
 //
-//   node scripts/tachometer/run.js [--runs 10] [--limit 180] [--throttle 1] [--work sort,json,layout]
-//                                  [--change 5,0] [--planlab PATH]
+//   node scripts/tachometer/run.js [--runs 10] [--throttle 1] [--work sort,json,layout] [--change 5,0]
+//                                  [--planlab PATH]
 //
 // Each change, in percent, gets --runs runs of each tool, which take the kinds of work in turn.
 
@@ -17,18 +17,17 @@ import { beside, planlab, startDriver, tachometer } from "./tools.js";
 const { values: flags } = parseArgs({
   options: {
     runs: { type: "string", default: "10" },
-    limit: { type: "string", default: "180" },
     throttle: { type: "string", default: "1" },
     work: { type: "string", default: "sort,json,layout" },
     change: { type: "string", default: "5,0" },
     planlab: { type: "string" },
   },
 });
-const [runs, limit, throttle] = [flags.runs, flags.limit, flags.throttle].map(Number);
+const [runs, throttle] = [flags.runs, flags.throttle].map(Number);
 const changes = flags.change.split(",").map(Number);
 const works = flags.work.split(",");
-if (![runs, limit, throttle].every((number) => number >= 1) || !changes.every((change) => change >= 0)) {
-  console.error("--runs, --limit and --throttle take a number from 1, and --change numbers from 0");
+if (![runs, throttle].every((number) => number >= 1) || !changes.every((change) => change >= 0)) {
+  console.error("--runs and --throttle take a number from 1, and --change numbers from 0");
   process.exit(2);
 }
 
@@ -52,18 +51,19 @@ function median(numbers) {
 
 /** @param {Result[]} results */
 function printTable(results) {
-  console.log("| true change | tool | median s | mean s | longest s | right | no verdict | false |");
-  console.log("|---|---|--:|--:|--:|--:|--:|--:|");
+  console.log("| true change | tool | median s | mean s | longest s | median margin | right | no verdict | false |");
+  console.log("|---|---|--:|--:|--:|--:|--:|--:|--:|");
   for (const change of changes) {
     for (const tool of ["planlab", "tachometer"]) {
       const own = results.filter((result) => result.tool === tool && result.change === change);
       const seconds = own.map((result) => result.seconds);
       const mean = seconds.reduce((sum, each) => sum + each) / own.length;
       const times = [median(seconds), mean, Math.max(...seconds)].map((time) => time.toFixed(1));
+      const margin = `±${median(own.map((result) => result.margin)).toFixed(1)}%`;
       const [right, open] = [change > 0 ? "worse" : "same", "unresolved"].map(
         (verdict) => own.filter((result) => result.verdict === verdict).length,
       );
-      console.log(`| ${[`${change}%`, tool, ...times, right, open, own.length - right - open].join(" | ")} |`);
+      console.log(`| ${[`${change}%`, tool, ...times, margin, right, open, own.length - right - open].join(" | ")} |`);
     }
   }
 }
@@ -84,7 +84,7 @@ try {
   for (let run = 0; run < runs; run++) {
     for (const change of changes) {
       const work = works[run % works.length];
-      const trial = { folder: mkdtempSync(join(root, "trial-")), throttle, limit };
+      const trial = { folder: mkdtempSync(join(root, "trial-")), throttle };
       writePage(join(trial.folder, "baseline"), work, 0);
       writePage(join(trial.folder, "candidate"), work, change);
       const tools = Object.entries({
@@ -98,7 +98,8 @@ try {
         const seconds = (performance.now() - began) / 1000;
         results.push({ ...finding, tool, change, seconds });
         const page = `${work} (${finding.baseline.toFixed(1)} ms) +${change}%`;
-        console.error(`run ${run + 1}, ${page}, ${tool}: ${finding.verdict} after ${seconds.toFixed(1)} s`);
+        const found = `${finding.verdict} ±${finding.margin.toFixed(1)}%`;
+        console.error(`run ${run + 1}, ${page}, ${tool}: ${found} after ${seconds.toFixed(1)} s`);
       }
     }
   }

@@ -9,9 +9,11 @@ import { fileURLToPath } from "node:url";
  * @typedef {object} Trial
  * @property {string} folder It holds the pages `baseline/` and `candidate/`.
  * @property {number} throttle
- * @property {number} limit Seconds after which a tool gives up.
  *
- * @typedef {{ verdict: string, baseline: number }} Finding The baseline's time is in milliseconds.
+ * @typedef {object} Finding
+ * @property {string} verdict
+ * @property {number} baseline The baseline's time, in milliseconds.
+ * @property {number} margin Half the width of the interval, in percent.
  */
 
 /** @param {string} path */
@@ -25,11 +27,11 @@ const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
  * @param {string} program
  * @returns {Finding}
  */
-export function planlab({ folder, throttle, limit }, program) {
-  const flags = ["--throttle", `${throttle}`, "--budget", `${limit}`, "--out", "report"];
+export function planlab({ folder, throttle }, program) {
+  const flags = ["--throttle", `${throttle}`, "--out", "report"];
   execFileSync(program, ["compare", "./baseline", "./candidate", ...flags], { cwd: folder, stdio: "pipe" });
   const [row] = readJson(join(folder, "report/summary.json")).rows;
-  return { verdict: row.verdict, baseline: row.baseline_value };
+  return { verdict: row.verdict, baseline: row.baseline_value, margin: (row.high - row.low) * 50 };
 }
 
 /**
@@ -37,7 +39,7 @@ export function planlab({ folder, throttle, limit }, program) {
  * @param {string} remoteUrl
  * @returns {Finding}
  */
-export function tachometer({ folder, throttle, limit }, remoteUrl) {
+export function tachometer({ folder, throttle }, remoteUrl) {
   const browser = {
     name: "chrome",
     headless: true,
@@ -52,7 +54,7 @@ export function tachometer({ folder, throttle, limit }, remoteUrl) {
   };
   const measurement = { mode: "performance", entryName: "work" };
   const benchmarks = ["baseline", "candidate"].map((name) => ({ name, url: `${name}/index.html`, browser, measurement }));
-  writeFileSync(join(folder, "config.json"), JSON.stringify({ timeout: limit / 60, benchmarks }));
+  writeFileSync(join(folder, "config.json"), JSON.stringify({ benchmarks }));
   const flags = ["--config", "config.json", "--json-file", "result.json"];
   execFileSync(beside("node_modules/.bin/tach"), flags, { cwd: folder, stdio: "pipe", maxBuffer: Infinity });
 
@@ -61,6 +63,7 @@ export function tachometer({ folder, throttle, limit }, remoteUrl) {
   return {
     verdict: low > 0 ? "worse" : high < 0 ? "better" : "unresolved",
     baseline: (baseline.mean.low + baseline.mean.high) / 2,
+    margin: (high - low) / 2,
   };
 }
 

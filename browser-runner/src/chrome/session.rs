@@ -31,7 +31,8 @@ const CHROME_ARGS: [&str; 12] = [
     // Without it, a memory reading waits about 10 s for a collection.
     "--enable-blink-features=ForceEagerMeasureMemory",
     // Cached pages would stay in the heap, and a WebUI process would compete for the CPU.
-    "--disable-features=BackForwardCache,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,PreloadTopChromeWebUI",
+    // RenderDocument makes a new frame for each page, which costs every sample two slow navigations.
+    "--disable-features=RenderDocument,BackForwardCache,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,PreloadTopChromeWebUI",
 ];
 
 /// How long a driver that may be stuck on a busy page gets to answer.
@@ -43,7 +44,7 @@ pub(crate) struct Session {
 }
 
 enum Host {
-    Local { log: LogFile, _driver: Driver },
+    Local { log: LogFile, driver: Driver },
     Remote { url: String, id: String },
 }
 
@@ -54,7 +55,11 @@ impl Session {
             Some(url) => start_remote(url, options, origin).await?,
             None => start_local(options, origin).await?,
         };
-        let tab = Tab::new(client);
+        let process_group = match &host {
+            Host::Local { driver, .. } => Some(driver.process_group),
+            Host::Remote { .. } => None,
+        };
+        let tab = Tab::new(client, process_group);
         Ok(Self { tab, host })
     }
 
@@ -116,13 +121,7 @@ async fn start_local(options: &Options, origin: &str) -> Result<(Client, Host), 
         let client = client.map_err(|cause| {
             BrowserError::ChromeFailed(format!("{cause}\n{}", log.complaints()))
         })?;
-        Ok((
-            client,
-            Host::Local {
-                log,
-                _driver: driver,
-            },
-        ))
+        Ok((client, Host::Local { log, driver }))
     };
     match started.await {
         Err(error) => Err(programs.mismatch().await.unwrap_or(error)),

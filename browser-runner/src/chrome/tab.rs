@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::command::{cdp, take_log};
 use crate::error::{transient, wrong};
+use crate::reference::ReferenceLoop;
 use crate::server::BLANK;
 
 /// A full collection that also empties V8's caches of compiled code.
@@ -16,6 +17,8 @@ const COLLECT: &str = "gc({type: 'major', execution: 'sync', flavor: 'last-resor
 
 pub(crate) struct Tab {
     pub(super) client: Client,
+    /// The browser's, if it runs on this machine.
+    process_group: Option<u32>,
     /// What was last set, so that a command that would change nothing is not sent.
     throttle: f64,
     height: Option<u32>,
@@ -38,9 +41,10 @@ pub(crate) struct MemoryTraits {
 }
 
 impl Tab {
-    pub(super) fn new(client: Client) -> Self {
+    pub(super) fn new(client: Client, process_group: Option<u32>) -> Self {
         Self {
             client,
+            process_group,
             throttle: 1.0,
             height: None,
             parked_at: None,
@@ -48,6 +52,10 @@ impl Tab {
             memory_traits: None,
             awaited: "the browser".into(),
         }
+    }
+
+    pub fn start_reference_loop(&self) -> Option<ReferenceLoop> {
+        ReferenceLoop::start(self.process_group?)
     }
 
     pub async fn cdp(&self, method: &str, params: Value) -> Result<Value, SampleError> {
@@ -98,20 +106,21 @@ impl Tab {
                 .await?;
         }
         self.navigate(blank).await?;
-        if let Some(origin) = blank.strip_suffix(BLANK) {
-            self.clear_storage(origin).await?;
+        match blank.strip_suffix(BLANK) {
+            Some(origin) => self.clear_storage_and_collect(origin).await?,
+            None => self.collect_garbage().await?,
         }
-        self.collect_garbage().await?;
         self.parked_at = Some(blank.to_owned());
         Ok(())
     }
 
     /// All targets share the server's origin, and none may find what another stored.
-    async fn clear_storage(&self, origin: &str) -> Result<(), SampleError> {
+    async fn clear_storage_and_collect(&self, origin: &str) -> Result<(), SampleError> {
         let kinds = "cookies,local_storage,indexeddb,cache_storage,file_systems";
         let params = json!({"origin": origin, "storageTypes": kinds});
         self.cdp("Storage.clearDataForOrigin", params).await?;
-        self.evaluate("name = ''; sessionStorage.clear()").await
+        self.evaluate(&format!("name = ''; sessionStorage.clear(); {COLLECT}"))
+            .await
     }
 
     /// Runs `source` before the scripts of each page, until the tab is parked.

@@ -46,6 +46,10 @@ enum Outcome {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Finished {
     duration: f64,
+    /// Since 1970.
+    began: f64,
+    #[serde(skip)]
+    reference: Option<f64>,
     /// The page's own load and work.
     pub since_navigation: f64,
     fps: Vec<f64>,
@@ -58,6 +62,7 @@ impl Finished {
     pub fn time(&self) -> Measurement {
         let mut measurement = Measurement::of(Metric::Time, self.duration);
         measurement.timer_step = Some(if self.isolated { 0.005 } else { 0.1 });
+        measurement.reference = self.reference;
         measurement
     }
 }
@@ -111,6 +116,7 @@ pub(crate) async fn run(visit: &mut Visit<'_>, watch: &Watch, throttle: f64) -> 
         .preload(&SCRIPT.expression("watchMarks", &json!([watch])))
         .await?;
     visit.tab.set_throttle(throttle).await?;
+    let reference = visit.tab.start_reference_loop();
     visit.open(&watch.query).await?;
     visit.tab.awaited = format!("the mark {}", watch.done);
     loop {
@@ -120,7 +126,11 @@ pub(crate) async fn run(visit: &mut Visit<'_>, watch: &Watch, throttle: f64) -> 
             .evaluate("window[Symbol.for('planlab.outcome')]")
             .await
         {
-            Ok(Outcome::Finished(finished)) => return Ok(finished),
+            Ok(Outcome::Finished(mut finished)) => {
+                let window = finished.began..=finished.began + finished.duration;
+                finished.reference = reference.and_then(|it| it.finish(window));
+                return Ok(finished);
+            }
             Ok(Outcome::Wrong(cause)) => return Err(wrong(cause)),
             Ok(Outcome::Threw(cause)) => return Err(transient(cause)),
             Err(error) if has_redirected(&error) => {}

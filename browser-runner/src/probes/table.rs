@@ -10,6 +10,7 @@ use tokio::time::sleep;
 use super::{Result, Script, Visit, trace};
 use crate::chrome::Tab;
 use crate::error::{transient, wrong};
+use crate::reference::now;
 
 pub(super) const SCRIPT: Script = Script(concat!(
     include_str!("js/check.js"),
@@ -70,9 +71,11 @@ pub(crate) async fn time(
     let profiler = timing.profile.then_some(PROFILER);
     tab.start_trace(&CATEGORIES.into_iter().chain(profiler).collect::<Vec<_>>())
         .await?;
+    let reference = tab.start_reference_loop();
     tab.collect_garbage().await?;
     tab.set_throttle(timing.throttle).await?;
 
+    let began = now();
     tab.click(point).await?;
     sleep(FRAME).await;
     check(tab, &row.timed).await?;
@@ -83,10 +86,11 @@ pub(crate) async fn time(
     tab.set_throttle(1.0).await?;
     let text = tab.stop_trace().await?;
     let split = trace::split(&text, timing.start_event).map_err(transient)?;
-    let measurement = Measurement::of(Metric::Time, split.total)
+    let mut measurement = Measurement::of(Metric::Time, split.total)
         .with(Metric::Script, split.script)
         .with_part(Part::Paint, split.paint)
         .with_part(Part::Gc, split.gc);
+    measurement.reference = reference.and_then(|it| it.finish(began..=began + split.total));
     Ok((measurement, text))
 }
 

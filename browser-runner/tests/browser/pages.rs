@@ -47,6 +47,21 @@ fn a_page_is_timed_between_its_marks_and_skips_other_rows() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn the_reference_loop_runs_only_beside_a_page_that_is_running() {
+    let files = Files::new();
+    let busy = "performance.mark(':start'); for (const end = Date.now() + 1500; Date.now() < end;); performance.mark(':done')";
+    let in_the_future =
+        "performance.mark(':start', {startTime: 1e7}); performance.mark(':done', {startTime: 2e7})";
+    let mut lab = Lab::new([
+        target(files.page("busy", busy)),
+        target(files.page("future", in_the_future)),
+    ]);
+    assert!(lab.sample(0, "page").unwrap().reference > Some(0.0));
+    assert_eq!(lab.sample(1, "page").unwrap().reference, None);
+}
+
+#[test]
 fn marks_can_have_other_names() {
     let files = Files::new();
     let script = format!(

@@ -152,6 +152,9 @@ pub struct Measurement {
     /// How many times slower a fixed loop ran under the throttle. Some samples may lack it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slowdown: Option<f64>,
+    /// Milliseconds that a fixed loop took on the same core, while the timings were taken.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reference: Option<f64>,
     /// The file in which the sample's trace was kept.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trace: Option<String>,
@@ -178,9 +181,14 @@ impl Measurement {
 
     /// The first number that no measurement can be: a negative one, an infinity or a NaN.
     pub(crate) fn impossible_number(&self) -> Option<f64> {
-        let limits = [&self.timer_step, &self.fps_cap, &self.slowdown]
-            .into_iter()
-            .flatten();
+        let limits = [
+            &self.timer_step,
+            &self.fps_cap,
+            &self.slowdown,
+            &self.reference,
+        ]
+        .into_iter()
+        .flatten();
         let numbers = self
             .values
             .values()

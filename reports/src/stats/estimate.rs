@@ -28,10 +28,15 @@ impl Quad {
         (candidate / baseline).ln()
     }
 
+    /// Each side's second value over its first.
+    pub(super) fn log_repeats(&self) -> [f64; 2] {
+        [self.baseline, self.candidate].map(|[first, second]| (second / first).ln())
+    }
+
     /// The variance of the log ratio, as judged by how each side differs from itself.
     fn repeat_variance(&self) -> f64 {
-        let square = |[first, second]: [f64; 2]| (second / first).ln().powi(2);
-        (square(self.baseline) + square(self.candidate)) / 4.0
+        let [baseline, candidate] = self.log_repeats();
+        (baseline.powi(2) + candidate.powi(2)) / 4.0
     }
 }
 

@@ -21,15 +21,17 @@ const RECORDED: [(&str, &str); 7] = recorded!(
     "warm-x1"
 );
 
-/// Gives the iterations of the `n`th load of a row. It never learns the target.
-type Series = Box<dyn Fn(usize, &mut Rng) -> Vec<f64>>;
+const WITH_REFERENCE: [(&str, &str); 2] = recorded!("reference-layout", "reference-sines");
+
+/// Gives the iterations of the `n`th load of a row, and its reference. It never learns the target.
+type Series = Box<dyn Fn(usize, &mut Rng) -> (Vec<f64>, Option<f64>)>;
 
 fn normal(random: &mut Rng) -> f64 {
     (-2.0 * (1.0 - random.f64()).ln()).sqrt() * (std::f64::consts::TAU * random.f64()).cos()
 }
 
 fn made_up(log_noise: fn(f64, &mut Rng) -> f64) -> Series {
-    Box::new(move |load, random| vec![30.0 * log_noise(load as f64, random).exp()])
+    Box::new(move |load, random| (vec![30.0 * log_noise(load as f64, random).exp()], None))
 }
 
 fn recorded(text: &str) -> Series {
@@ -39,7 +41,26 @@ fn recorded(text: &str) -> Series {
             .collect()
     };
     let loads: Vec<Vec<f64>> = text.lines().map(load).collect();
-    Box::new(move |load, _| loads[load % loads.len()].clone())
+    Box::new(move |load, _| (loads[load % loads.len()].clone(), None))
+}
+
+fn with_reference(text: &str) -> Series {
+    let series = recorded(text);
+    Box::new(move |load, random| {
+        let (mut values, _) = series(load, random);
+        let reference = values.pop();
+        (values, reference)
+    })
+}
+
+/// A core with two speeds, and a loop that feels `share` of the difference.
+fn two_speeds(share: f64) -> Series {
+    Box::new(move |_, random| {
+        let slowness = 0.5 * f64::from(random.bool());
+        let time = 30.0 * (slowness + 0.03 * normal(random)).exp();
+        let reference = (share * slowness + 0.03 * normal(random)).exp();
+        (vec![time], (random.u8(..50) > 0).then_some(reference))
+    })
 }
 
 fn all_series() -> Vec<(&'static str, Series)> {
@@ -64,7 +85,12 @@ fn all_series() -> Vec<(&'static str, Series)> {
             made_up(|at, random| 0.1 * f64::from((at + 3.0) % 4.0 < 2.0) + 0.02 * normal(random)),
         ),
     ];
+    all.extend([
+        ("two speeds", two_speeds(1.0)),
+        ("useless reference", two_speeds(0.0)),
+    ]);
     all.extend(RECORDED.map(|(name, text)| (name, recorded(text))));
+    all.extend(WITH_REFERENCE.map(|(name, text)| (name, with_reference(text))));
     all
 }
 
@@ -77,7 +103,7 @@ fn simulate(series: &Series, rows: usize, blocks: usize, change: Change, seed: u
     run.settings.seed = random.u64(..);
     let mut positions: Vec<usize> = (0..rows).map(|_| 4 * random.usize(..200)).collect();
     fake::measure(run, |request| {
-        let mut values = series(positions[request.row_index], &mut random);
+        let (mut values, reference) = series(positions[request.row_index], &mut random);
         positions[request.row_index] += 1;
         if request.target == 1 {
             values
@@ -86,6 +112,7 @@ fn simulate(series: &Series, rows: usize, blocks: usize, change: Change, seed: u
         }
         Ok(Measurement {
             values: [(Metric::Time, values)].into(),
+            reference,
             ..Measurement::default()
         })
     })
@@ -172,4 +199,39 @@ fn a_true_five_percent_is_found_on_recorded_noise() {
         });
         assert!(found >= 90.0, "{label}");
     }
+}
+
+#[test]
+fn the_reference_loop_finds_five_percent_in_fewer_loads() {
+    for (name, text) in WITH_REFERENCE {
+        let series = with_reference(text);
+        let without: Series = Box::new(move |load, random| (series(load, random).0, None));
+        let [with, without] = [with_reference(text), without].map(|series| {
+            let loads = |seed| {
+                simulate(&series, 1, 200, |_| 1.05, seed).runs()[0]
+                    .samples
+                    .len()
+            };
+            (0..60).map(loads).sum::<usize>() / 60
+        });
+        println!("+5% found, {name}: a mean of {with} loads, and {without} without the loop");
+        assert!(3 * with < 2 * without, "{name}");
+    }
+}
+
+#[test]
+fn a_target_that_slows_the_reference_loop_is_not_excused() {
+    let (series, mut random) = (two_speeds(1.0), Rng::with_seed(1));
+    let comparison = fake::compare(Metric::Time, |request| {
+        let (values, reference) = series(0, &mut random);
+        let slowness = [1.0, 4.0][request.target];
+        Ok(Measurement {
+            reference: reference.map(|time| time * slowness),
+            ..Measurement::of(Metric::Time, values[0] * slowness)
+        })
+    });
+    assert_eq!(
+        (comparison.verdict, comparison.noise_removed),
+        (Verdict::Worse, None)
+    );
 }
