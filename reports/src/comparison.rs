@@ -195,7 +195,7 @@ impl Comparison {
         let is_readable = loads().all(|load| value(load) >= f64::MIN_POSITIVE);
         let references: Vec<_> = blocks.iter().map(references).collect();
         let adjusted = is_readable
-            .then(|| stats::at_equal_speed(&measured, &references))
+            .then(|| stats::at_equal_speed(&measured, &references, alpha))
             .flatten();
         let quads = adjusted.as_ref().unwrap_or(&measured);
         let side = |side: usize| stats::geometric_mean(quads.iter().map(|quad| quad.sides()[side]));

@@ -7,15 +7,19 @@
 mod linux;
 
 use std::ops::RangeInclusive;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Sender, channel};
 use std::thread::JoinHandle;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+#[cfg(target_os = "linux")]
+use linux::follow;
+
 /// Milliseconds between readings, each of which takes the core from the page for a moment.
-/// At 3, twice as much of the noise was left.
+/// At 3, more of the noise was left.
 const PERIOD: f64 = 1.0;
 
 /// Both are in milliseconds, and `at` counts from 1970.
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 struct Reading {
     at: f64,
     time: f64,
@@ -27,6 +31,12 @@ pub(crate) struct ReferenceLoop {
     thread: JoinHandle<Vec<Reading>>,
 }
 
+/// Only Linux says which core a thread is on, and lets another join it there.
+#[cfg(not(target_os = "linux"))]
+fn follow(_: u32, _: &std::sync::mpsc::Receiver<()>) -> Vec<Reading> {
+    Vec::new()
+}
+
 /// The clock of `performance.timeOrigin`.
 pub(crate) fn now() -> f64 {
     let since = SystemTime::now().duration_since(UNIX_EPOCH);
@@ -34,14 +44,8 @@ pub(crate) fn now() -> f64 {
 }
 
 impl ReferenceLoop {
-    /// `None` where the browser's threads cannot be followed: anywhere but on Linux.
     pub fn start(process_group: u32) -> Option<Self> {
-        #[cfg(target_os = "linux")]
-        let follow: Option<fn(u32, &Receiver<()>) -> Vec<Reading>> = Some(linux::follow);
-        #[cfg(not(target_os = "linux"))]
-        let follow: Option<fn(u32, &Receiver<()>) -> Vec<Reading>> = None;
-
-        let (follow, (alive, owner)) = (follow?, channel());
+        let (alive, owner) = channel();
         let thread = std::thread::Builder::new().spawn(move || follow(process_group, &owner));
         let thread = thread.ok()?;
         Some(Self { alive, thread })

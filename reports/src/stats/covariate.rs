@@ -7,15 +7,22 @@ use super::{Estimate, Quad, geometric_mean};
 
 /// A wait does not follow the loop at all, and computing about in proportion.
 const LARGEST_EXPONENT: f64 = 2.0;
-/// How rarely a loop that is alike for both targets is taken to differ between them.
-const FALSE_IMBALANCE: f64 = 0.0005;
+/// How far above zero a slope must be to be used.
+const STANDARD_ERRORS: f64 = 2.0;
+/// A loop that differs between the targets by chance leaves that chance in the unscaled timings,
+/// which then give a false verdict. So its test may add only this share to the chance of one.
+const SHARE_OF_ERROR: f64 = 0.05;
 
 /// The blocks as they would have been at the loop's mean speed. One with no reference is kept as
 /// it is. `None` if there is nothing to learn from, or the targets themselves move the loop.
-pub(crate) fn at_equal_speed(blocks: &[Quad], references: &[Option<Quad>]) -> Option<Vec<Quad>> {
+pub(crate) fn at_equal_speed(
+    blocks: &[Quad],
+    references: &[Option<Quad>],
+    alpha: f64,
+) -> Option<Vec<Quad>> {
     let known: Vec<Quad> = references.iter().flatten().copied().collect();
     let imbalance = Estimate::new(&known)?;
-    if imbalance.log_ratio.abs() > imbalance.margin(FALSE_IMBALANCE)? {
+    if imbalance.log_ratio.abs() > imbalance.margin(alpha * SHARE_OF_ERROR)? {
         return None;
     }
     let pairs = || blocks.iter().zip(references);
@@ -34,14 +41,20 @@ pub(crate) fn at_equal_speed(blocks: &[Quad], references: &[Option<Quad>]) -> Op
     Some(pairs().map(adjusted).collect())
 }
 
-/// The least-squares slope of a timing's log change between rounds on the loop's.
+/// The least-squares slope of a timing's log change between rounds on the loop's, if it is more
+/// than chance. Scaling by a chance slope would only add noise.
 fn exponent<'a>(pairs: impl Iterator<Item = (&'a Quad, &'a Quad)>) -> Option<f64> {
-    let (mut products, mut squares) = (0.0, 0.0);
+    let (mut count, mut products, mut time_squares, mut loop_squares) = (0.0, 0.0, 0.0, 0.0);
     for (block, loops) in pairs {
         for (time, reference) in block.log_repeats().into_iter().zip(loops.log_repeats()) {
+            count += 1.0;
             products += time * reference;
-            squares += reference * reference;
+            time_squares += time * time;
+            loop_squares += reference * reference;
         }
     }
-    (squares > 0.0).then(|| (products / squares).clamp(0.0, LARGEST_EXPONENT))
+    let slope = products / loop_squares;
+    let unexplained = (time_squares - slope * products).max(0.0) / (count - 1.0);
+    let is_real = slope > STANDARD_ERRORS * (unexplained / loop_squares).sqrt();
+    is_real.then(|| slope.min(LARGEST_EXPONENT))
 }

@@ -6,8 +6,13 @@ use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use super::{mean, variance};
 
-/// The most degrees of freedom that the repeats within blocks are credited with.
+/// The most weight, in degrees of freedom, that the repeats within blocks have in the variance.
 const REPEATS_WEIGHT: f64 = 16.0;
+/// The interval credits them with far fewer. Where position has an effect they understate the
+/// noise, and blocks that agree by luck would then be trusted too much.
+const REPEATS_CREDIT: f64 = 2.0;
+/// Below this many in all, they are credited with more, so that a large change resolves early.
+const FEW_DEGREES: f64 = 8.0;
 
 /// One block's four values, all above zero.
 #[derive(Debug, Clone, Copy)]
@@ -61,8 +66,8 @@ impl Estimate {
         // them guard against that and add degrees of freedom, but may only raise the variance:
         // an effect of position shows between blocks alone.
         let (between_df, within_df) = (count - 1.0, (2.0 * count).min(REPEATS_WEIGHT));
-        let pooled_df = between_df + within_df;
-        let pooled = (between * between_df + within * within_df) / pooled_df;
+        let pooled = (between * between_df + within * within_df) / (between_df + within_df);
+        let pooled_df = between_df + (FEW_DEGREES - between_df).clamp(REPEATS_CREDIT, within_df);
         let excess = (between - pooled).max(0.0);
         let total = pooled + excess;
         // Welch-Satterthwaite, over the pooled part and the excess.
