@@ -113,13 +113,11 @@ impl<'a> Subject<'a> {
         Ok(match (part, self.args.json) {
             (Part::Wire, _) => Some(self.root.to_json()),
             (Part::Instructions, false) => Some(explain::instructions(program, registry)),
-            (Part::Instructions, true) => {
-                Some(explain::instructions_json(program, registry).to_string())
-            }
+            (Part::Instructions, true) => Some(explain::instructions_json(program, registry)),
             (Part::Plan, false) => explain::plans(program),
             (Part::Plan, true) => explain::plan_json(program).map(|plan| plan.to_string()),
             (Part::Instance, false) => Some(self.instance()?.to_string()),
-            (Part::Instance, true) => Some(self.instance()?.to_json().to_string()),
+            (Part::Instance, true) => Some(self.instance()?.to_json()),
         })
     }
 

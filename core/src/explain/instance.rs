@@ -3,9 +3,10 @@
 use std::fmt;
 use std::rc::Rc;
 
-use serde_json::{Map, Value as Json, json};
+use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::plans;
+use super::plans::PlanView;
+use super::{Each, to_text};
 use crate::Program;
 use crate::updaters::{Dump, Nested};
 
@@ -21,50 +22,52 @@ impl Instance {
     }
 
     /// `{plan, slots}`, or under `base` the list of opcodes.
-    pub fn to_json(&self) -> Json {
-        self.json(&self.root)
+    pub fn to_json(&self) -> String {
+        to_text(&Record(&self.program, &self.root))
     }
+}
 
-    fn json(&self, dump: &Dump) -> Json {
-        let all = |dumps: &[Dump]| dumps.iter().map(|dump| self.json(dump)).collect::<Json>();
+struct Record<'a>(&'a Program, &'a Dump);
+
+impl Serialize for Record<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let &Self(program, dump) = self;
+        let record = |dump| Record(program, dump);
         let (kind, plan, slots) = match dump {
-            Dump::Hole => return Json::Null,
-            Dump::Leaf(leaf) => return leaf.clone(),
-            Dump::Multi(slots) | Dump::Nested(Nested::Root, None, slots) => return all(slots),
-            Dump::Guard(_, class) => return json!({"$class": class}),
+            Dump::Hole => return serializer.serialize_none(),
+            Dump::Leaf(leaf) => return leaf.serialize(serializer),
+            Dump::Multi(slots) | Dump::Nested(Nested::Root, None, slots) => {
+                return serializer.collect_seq(slots.iter().map(record));
+            }
+            Dump::Guard(_, class) => return serializer.collect_map([("$class", class)]),
             Dump::Nested(kind, plan, slots) => (kind, plan, slots),
         };
-        let mut fields = Map::new();
-        let class = match kind {
-            Nested::Root | Nested::Call => None,
-            Nested::Block => Some(["TryOpcode", "try", "<Closure>", "<ResettableBlockImpl>"]),
-            Nested::Item => Some([
+        let class: &[&str] = match kind {
+            Nested::Root | Nested::Call => &[],
+            Nested::Block => &["TryOpcode", "try", "<Closure>", "<ResettableBlockImpl>"],
+            Nested::Item => &[
                 "ListItemOpcode",
                 "try",
                 "<Closure>",
                 "<ResettableBlockImpl>",
-            ]),
-            Nested::List => Some([
+            ],
+            Nested::List => &[
                 "ListBlockOpcode",
                 "list-block",
                 "<Closure>",
                 "<AppendingBlockList>",
-            ]),
+            ],
         };
-        for (key, value) in ["$class", "type", "state", "bounds"]
-            .into_iter()
-            .zip(class.into_iter().flatten())
-        {
-            fields.insert(key.into(), value.into());
+        let mut fields = serializer.serialize_map(None)?;
+        for (key, value) in ["$class", "type", "state", "bounds"].iter().zip(class) {
+            fields.serialize_entry(key, value)?;
         }
         if let Some(plan) = plan {
-            fields.insert("plan".into(), plans::to_json(&self.program, *plan));
+            fields.serialize_entry("plan", &PlanView(program, *plan))?;
         }
-        fields.insert(
-            if plan.is_some() { "slots" } else { "children" }.into(),
-            all(slots),
-        );
-        fields.into()
+        let key = if plan.is_some() { "slots" } else { "children" };
+        fields.serialize_entry(key, &Each(slots.iter().map(record)))?;
+        fields.end()
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
-use serde_json::{Value as Json, json};
+use serde::Serialize;
+use serde_json::json;
 
-use super::{append_routine, routines};
+use super::{Each, append_routine, routines, to_text};
 use crate::dom::Name;
 use crate::program::{Address, ContentType, CurryKind, Handle, NONE, Op};
 use crate::reactive::Operator;
@@ -42,14 +43,26 @@ pub fn instructions(program: &Program, registry: &Registry) -> String {
 }
 
 /// The same, as `[{routine, address, instruction, slot}, ...]`.
-pub fn instructions_json(program: &Program, registry: &Registry) -> Json {
-    let routines = routines(program).filter(|(handle, _)| append_routine(*handle).is_none());
-    let all = routines.flat_map(|(handle, name)| {
-        lines(program, handle, registry).map(move |line| {
-            json!({"routine": name, "address": line.address, "instruction": line.instruction(), "slot": line.slot})
+pub fn instructions_json(program: &Program, registry: &Registry) -> String {
+    #[derive(Serialize)]
+    struct Entry<'a> {
+        routine: &'a str,
+        address: Address,
+        instruction: String,
+        slot: Option<u32>,
+    }
+    let routines: Vec<_> = routines(program)
+        .filter(|(handle, _)| append_routine(*handle).is_none())
+        .collect();
+    let entries = routines.iter().flat_map(|(handle, routine)| {
+        lines(program, *handle, registry).map(move |line| Entry {
+            routine,
+            address: line.address,
+            instruction: line.instruction(),
+            slot: line.slot,
         })
     });
-    all.collect()
+    to_text(&Each(entries))
 }
 
 /// The helpers, modifiers and components that the program names and nothing supplies, sorted.
@@ -75,7 +88,11 @@ impl Line {
     }
 }
 
-fn lines(program: &Program, handle: Handle, registry: &Registry) -> impl Iterator<Item = Line> {
+fn lines(
+    program: &Program,
+    handle: Handle,
+    registry: &Registry,
+) -> impl Iterator<Item = Line> + Clone {
     let start = program.routine(handle).address;
     let next_routine = program.routines.get(handle as usize + 1);
     let end = next_routine.map_or(program.heap.len() as Address, |next| next.address);

@@ -8,8 +8,23 @@ pub use instance::Instance;
 pub use instructions::{instructions, instructions_json, unresolved};
 pub use plans::{plan_json, plans, routine_plan_json};
 
+use serde::{Serialize, Serializer};
+
 use crate::Program;
 use crate::program::{AppendRoutine, Handle};
+
+/// A JSON array that is never held in memory.
+struct Each<I>(I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for Each<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
+}
+
+fn to_text(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("every key is a string")
+}
 
 /// The root first, then components and blocks, then the append routines.
 fn routines(program: &Program) -> impl Iterator<Item = (Handle, String)> {
