@@ -5,6 +5,10 @@
 //! - [`templates`]: the apps' templates, and their compilation.
 //! - [`native`]: runs a row on the in-memory DOM, under a clock or another probe.
 
+#![cfg_attr(not(feature = "catalogue"), no_std)]
+
+extern crate alloc;
+
 pub mod apps;
 #[cfg(feature = "catalogue")]
 pub mod catalogue;

@@ -29,6 +29,8 @@ pub mod peers;
 mod probes;
 mod reference;
 mod render;
+#[cfg(test)]
+mod report_page_tests;
 mod scratch;
 mod server;
 pub mod site;

@@ -1,8 +1,9 @@
 //! A slab with typed four-byte ids, so that an optional link costs no more than a link.
 
-use std::marker::PhantomData;
-use std::num::NonZeroU32;
-use std::ops::{Index, IndexMut};
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use core::num::NonZeroU32;
+use core::ops::{Index, IndexMut};
 
 use slab::Slab;
 
@@ -105,7 +106,7 @@ impl<T, V: Default> SideTable<T, V> {
     pub fn take(&mut self, id: Id<T>) -> V {
         self.0
             .get_mut(id.index())
-            .map(std::mem::take)
+            .map(core::mem::take)
             .unwrap_or_default()
     }
 

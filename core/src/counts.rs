@@ -1,7 +1,7 @@
 //! Counts of the work in a pass. Counting is a type parameter, so an engine
 //! that does not count has no counting code in it.
 
-use std::cell::Cell;
+use core::cell::Cell;
 
 /// The work of one `render` or `rerender`. What modifiers read is not in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! An engine: a program, the append VM and one updater, behind one object-safe interface.
 
-use std::rc::Rc;
+use alloc::boxed::Box;
+use alloc::rc::Rc;
 
 use crate::counts::{Counts, Live, Meter};
 use crate::dom::{CallbackId, EditOp, Host, Text};
@@ -165,10 +166,12 @@ impl<U: Updater> Renderer for Engine<U> {
     fn flush(&mut self, host: &mut dyn Host) {
         let dom = &mut self.vm.env.dom;
         dom.free_dropped_nodes();
-        while let Some(line) = self.vm.env.tracker.next_log_line() {
-            dom.edits
-                .push(EditOp::Log, [])
-                .push_text(Text::Inline(&line));
+        if let Some(lines) = self.vm.env.tracker.take_log() {
+            for line in &lines {
+                dom.edits
+                    .push(EditOp::Log, [])
+                    .push_text(Text::Inline(line));
+            }
         }
         if U::Meter::ON {
             self.counted_edits += dom.edits.count_from(self.counted_words);

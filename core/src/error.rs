@@ -1,10 +1,14 @@
+use alloc::string::String;
+use core::fmt;
+
+use crate::{MAX_RENDER_DEPTH, MAX_STRING_BYTES};
+
 /// What can go wrong while rendering.
 ///
 /// An error never interrupts a pass. The expression at fault reads as `undefined`, the pass
 /// finishes with the render tree intact, and the first error is returned at its end.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Error {
-    #[error("unknown {kind} `{name}`: check its spelling, or register it")]
     Unresolved {
         /// `helper`, `modifier` or `component`.
         kind: &'static str,
@@ -12,36 +16,74 @@ pub enum Error {
         /// The component whose template names it. `None` for the root template or a computed name.
         component: Option<String>,
     },
-    #[error("expected {expected}, but the value is {found}")]
     WrongType {
         expected: &'static str,
         found: &'static str,
     },
-    #[error(
-        "components and blocks nest more than {} deep at `{component}`: does it invoke itself without end?",
-        crate::MAX_RENDER_DEPTH
-    )]
-    TooDeep { component: String },
-    #[error(
-        "a value is computed through more than {} expressions: does a component invoke itself without end?",
-        crate::MAX_RENDER_DEPTH
-    )]
+    TooDeep {
+        component: String,
+    },
     ChainTooLong,
-    #[error("a string is longer than {} MiB: does a component invoke itself without end?", crate::MAX_STRING_BYTES >> 20)]
     StringTooLong,
-    #[error("the state was still changing after {0} passes: does a modifier write what it reads?")]
     Unsettled(u32),
-    #[error("this program was compiled for another updater")]
     WrongProgram,
-    #[error("these bytes are not a compiled program")]
     DamagedProgram,
     /// From a caller's helper, getter, modifier or listener.
-    #[error("{0}")]
     Custom(String),
 }
 
 impl Error {
     pub fn custom(message: impl Into<String>) -> Self {
         Self::Custom(message.into())
+    }
+}
+
+impl core::error::Error for Error {}
+
+/// In pieces, because format strings would link 4 kB of `core::fmt` into the page.
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut digits = itoa::Buffer::new();
+        let endless = ": does a component invoke itself without end?";
+        let pieces: &[&str] = match self {
+            Self::Unresolved { kind, name, .. } => &[
+                "unknown ",
+                kind,
+                " `",
+                name,
+                "`: check its spelling, or register it",
+            ],
+            Self::WrongType { expected, found } => {
+                &["expected ", expected, ", but the value is ", found]
+            }
+            Self::TooDeep { component } => &[
+                "components and blocks nest more than ",
+                digits.format(MAX_RENDER_DEPTH as u32),
+                " deep at `",
+                component,
+                "`: does it invoke itself without end?",
+            ],
+            Self::ChainTooLong => &[
+                "a value is computed through more than ",
+                digits.format(MAX_RENDER_DEPTH as u32),
+                " expressions",
+                endless,
+            ],
+            Self::StringTooLong => &[
+                "a string is longer than ",
+                digits.format(MAX_STRING_BYTES as u32 >> 20),
+                " MiB",
+                endless,
+            ],
+            Self::Unsettled(passes) => &[
+                "the state was still changing after ",
+                digits.format(*passes),
+                " passes: does a modifier write what it reads?",
+            ],
+            Self::WrongProgram => &["this program was compiled for another updater"],
+            Self::DamagedProgram => &["these bytes are not a compiled program"],
+            Self::Custom(message) => &[message],
+        };
+        pieces.iter().try_for_each(|piece| f.write_str(piece))
     }
 }

@@ -6,6 +6,11 @@
 //!
 //! The engine knows no browser, clock or file. It writes edits, and a [`dom::Host`] applies them.
 
+// Without `std`, the page links no code or text for formatting panics.
+#![cfg_attr(not(feature = "native"), no_std)]
+
+extern crate alloc;
+
 mod arena;
 #[cfg(feature = "native")]
 pub mod compiler;
@@ -24,6 +29,7 @@ mod reactive;
 mod registry;
 mod render;
 pub mod scenario;
+mod sort;
 #[cfg(feature = "native")]
 pub mod syntax;
 mod updaters;

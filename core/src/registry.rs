@@ -1,6 +1,8 @@
 //! What a caller adds to the built-ins: helpers, modifiers, and state for components.
 
-use std::rc::Rc;
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use alloc::vec::Vec;
 
 use crate::render::Modifier;
 use crate::{Arguments, Error, Tracker, Value};

@@ -1,6 +1,9 @@
 //! The contestants: each is an updater and the lowering that it runs.
 
-use std::rc::Rc;
+use alloc::borrow::ToOwned;
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use alloc::string::String;
 
 use serde::{Deserialize, Serialize};
 
@@ -87,13 +90,13 @@ impl From<Variant> for Lowering {
     }
 }
 
-impl std::fmt::Display for Variant {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+impl core::fmt::Display for Variant {
+    fn fmt(&self, f: &mut core::fmt::Formatter) -> core::fmt::Result {
         f.pad(self.name())
     }
 }
 
-impl std::str::FromStr for Variant {
+impl core::str::FromStr for Variant {
     type Err = UnknownVariant;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {

@@ -1,6 +1,9 @@
 //! rere-benchmark's database monitor with a chat, which two workers feed.
 
-use std::rc::Rc;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
 
 use planlab_core::{Array, Error, Object, Tracker, Value};
 

@@ -16,7 +16,8 @@ mod rere;
 pub mod shapes;
 pub mod table;
 
-use std::rc::Rc;
+use alloc::boxed::Box;
+use alloc::rc::Rc;
 
 use planlab_core::{Array, Error, Object, Registry, Renderer, Value};
 

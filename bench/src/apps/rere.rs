@@ -2,7 +2,7 @@
 
 use planlab_core::{Arguments, Element, Error, Modifier, Object, Registry, Tracker, Value};
 
-use super::{App, action, array};
+use super::{App, Class, action, array};
 
 /// An `output` that shows `[value]`.
 pub fn one_item() -> App {
@@ -31,12 +31,16 @@ pub fn render_effect(effect: impl Fn(f64) + 'static) -> App {
     writes_value([("value", (-1.0).into()), ("effect", effect)])
 }
 
-/// A text node for each item. Like upstream's Ember app, it loops over one tracked array by index.
+/// A text node for each item. As in the peers' apps, each item is a tracked cell.
 pub fn list(length: usize) -> App {
-    let items = array(length, |_| Value::Undefined);
+    let cell = Class::new(["value"]);
+    let items = array(length, |_| cell.create([Value::Undefined]));
     let this = Object::new([("items", items.clone().into())]);
     App::new(this, move |index, engine| {
-        items.set(index, index.into(), engine.tracker())
+        let tracker = engine.tracker();
+        items
+            .get(index, tracker)
+            .set("value", index.into(), tracker)
     })
 }
 

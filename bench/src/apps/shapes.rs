@@ -1,6 +1,7 @@
 //! The `shape/` apps, which vary what the two public suites hold fixed.
 
-use std::rc::Rc;
+use alloc::format;
+use alloc::rc::Rc;
 
 use planlab_core::{Array, Error, Object, Renderer, Tracker, Value};
 

@@ -1,7 +1,9 @@
 //! js-framework-benchmark's keyed table. Its buttons and links are its only inputs.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::cell::RefCell;
 
 use planlab_core::{Array, Error, Object, Tracker, Value};
 

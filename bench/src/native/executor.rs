@@ -89,23 +89,28 @@ impl Executor for NativeExecutor {
             Some(Err(reason)) => return Err(SampleError::Skipped((*reason).into())),
             None => return Err(SampleError::Skipped("it is not a native row".into())),
         };
-        let repeats = row.job.repeats();
         let mut measurement = Measurement::default();
         let trial = match row.trials.entry(request.target) {
             Entry::Occupied(entry) => entry.into_mut(),
             // The counting run is also each target's warm-up.
             Entry::Vacant(entry) => {
-                let trial = Trial::new(row.job.clone(), self.variants[request.target])?;
+                let variant = self.variants[request.target];
+                let mut trial = Trial::new(row.job.clone(), variant)?;
                 let began = Instant::now();
-                measurement.counts = counts(&trial, repeats)?;
+                measurement.counts = counts(&trial)?;
                 let fitting = SAMPLE_TIME.div_duration_f64(began.elapsed()) as u32;
                 row.iterations
                     .get_or_insert(fitting.clamp(1, MOST_ITERATIONS));
+                if let (Job::Steady(steady), Some(&visited)) =
+                    (&row.job, measurement.counts.get(COUNT_NAMES[0]))
+                {
+                    trial = Trial::new(Job::Steady(steady.long_enough(visited)), variant)?;
+                }
                 entry.insert(trial)
             }
         };
 
-        let began = Instant::now();
+        let (began, repeats) = (Instant::now(), trial.repeats());
         let milliseconds = |time: Duration| time.as_secs_f64() * 1000.0 / repeats as f64;
         for _ in 0..row.iterations.unwrap_or(1) {
             let mut stopwatch = Stopwatch::default();
@@ -124,12 +129,12 @@ impl Executor for NativeExecutor {
     }
 }
 
-fn counts(trial: &Trial, repeats: usize) -> Result<BTreeMap<String, u64>, TrialError> {
+fn counts(trial: &Trial) -> Result<BTreeMap<String, u64>, TrialError> {
     let counts = trial.counts()?.into_iter();
     let totals = counts.flat_map(|it| [it.visited, it.holes, it.tags_validated, it.edits]);
     let named = COUNT_NAMES.into_iter().zip(totals);
     Ok(named
-        .map(|(name, total)| (name.to_owned(), total / repeats as u64))
+        .map(|(name, total)| (name.to_owned(), total / trial.repeats() as u64))
         .collect())
 }
 

@@ -42,6 +42,17 @@ impl Steady {
     /// Passes before the measured ones, which let the engine's buffers reach their size.
     pub(super) const WARM_UP: usize = 2;
 
+    /// With more passes if each visits few slots. Otherwise the cold caches after a large first
+    /// render would be most of what a clock sees.
+    pub(super) fn long_enough(self, visited_in_a_pass: u64) -> Self {
+        const VISITS: u64 = 8000;
+        let enough = VISITS.checked_div(visited_in_a_pass).unwrap_or(0) as usize;
+        Self {
+            passes: self.passes.max(enough),
+            ..self
+        }
+    }
+
     pub(super) fn changed_rows(self) -> impl Iterator<Item = usize> {
         (0..self.changed).map(move |nth| (2 * nth + 1) * self.rows / (2 * self.changed))
     }

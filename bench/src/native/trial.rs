@@ -63,6 +63,10 @@ impl Trial {
         }
     }
 
+    pub fn repeats(&self) -> usize {
+        self.job.repeats()
+    }
+
     /// The probe sees the work [`Job::repeats`] times.
     pub fn run(&self, probe: &mut dyn Probe) -> Result<(), TrialError> {
         let Job::Compile(job) = &self.job else {

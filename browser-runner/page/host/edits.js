@@ -8,7 +8,7 @@ const NAMESPACES = ['', 'http://www.w3.org/2000/svg', 'http://www.w3.org/1998/Ma
 const CONSTANT_PROPERTIES = [undefined, null, false, true];
 const NUMBER_PROPERTY = 4;
 const STRING_PROPERTY = 5;
-// Up to this many bytes of ASCII, a loop beats the fixed cost of a `TextDecoder` call.
+// Up to this many bytes of ASCII, one call of `fromCharCode` beats the fixed cost of `TextDecoder`.
 const SHORT_TEXT = 12;
 
 /**
@@ -55,16 +55,18 @@ export function createHost(memory, root, dispatch) {
     word & 1 ? names[word >>> 1] : text.substring(textAt, (textAt += word >>> 1));
 
   /**
-   * @param {number} start
+   * The result may go on past `end`, where nothing reads it.
+   * @param {number} at
    * @param {number} end
    */
-  function decode(start, end) {
-    let short = '';
-    let at = start;
-    if (end - start <= SHORT_TEXT) {
-      while (at < end && bytes[at] < 0x80) short += String.fromCharCode(bytes[at++]);
-    }
-    return at === end ? short : decoder.decode(bytes.subarray(start, end));
+  function decode(at, end) {
+    let ascii = at;
+    if (end - at <= SHORT_TEXT) while (ascii < end && bytes[ascii] < 0x80) ascii++;
+    if (ascii < end) return decoder.decode(bytes.subarray(at, end));
+    return String.fromCharCode(
+      bytes[at++], bytes[at++], bytes[at++], bytes[at++], bytes[at++], bytes[at++],
+      bytes[at++], bytes[at++], bytes[at++], bytes[at++], bytes[at++], bytes[at],
+    );
   }
 
   /**

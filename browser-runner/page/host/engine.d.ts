@@ -4,9 +4,14 @@ export interface Host {
   apply(wordsAddress: number, wordCount: number, textAddress: number, textBytes: number): void;
 }
 
-export default function init(options: {
-  module_or_path: Promise<Response>;
-}): Promise<{ memory: WebAssembly.Memory }>;
+export type Exports = {
+  memory: WebAssembly.Memory;
+  __wbindgen_start: () => void;
+  /** `build/precompile.rs` adds it to each variant's binary. */
+  precompile?: () => void;
+};
+
+export function __wbg_set_wasm(exports: Exports): void;
 
 export function liveBytes(): number;
 

@@ -1,16 +1,24 @@
 // Fetches what the site puts beside these modules: the wasm, and the compiled templates.
 
-import init, { liveBytes } from './engine.js';
+import * as glue from './engine.js';
+
+/** @import { Exports } from './engine.js' */
 
 /** @param {string} file */
 const fetchBeside = (file) => fetch(new URL(file, import.meta.url));
 
 export async function load() {
-  const [{ memory }, buffer] = await Promise.all([
-    init({ module_or_path: fetchBeside('engine_bg.wasm') }),
+  const [{ instance }, buffer] = await Promise.all([
+    WebAssembly.instantiateStreaming(fetchBeside('engine_bg.wasm'), { './engine_bg.js': glue }),
     fetchBeside('program.bin').then((response) => response.arrayBuffer()),
   ]);
-  const wasmMemory = () => ({ reserved: memory.buffer.byteLength, live: liveBytes() });
+  const exports = /** @type {Exports} */ (instance.exports);
+  const { memory, precompile } = exports;
+  glue.__wbg_set_wasm(exports);
+  exports.__wbindgen_start();
+  const wasmMemory = () => ({ reserved: memory.buffer.byteLength, live: glue.liveBytes() });
   Object.assign(globalThis, { planlab: { wasmMemory } });
+  // Chrome compiles a wasm function at its first call, which would fall in the first update.
+  if (precompile) requestIdleCallback(precompile);
   return { memory, bytes: new Uint8Array(buffer) };
 }

@@ -1,5 +1,7 @@
 //! The rere and table apps, as the modules in `host/` call them.
 
+use alloc::borrow::ToOwned;
+
 use planlab_bench::apps::{self, Dbmon, dbmon::Query};
 use wasm_bindgen::prelude::*;
 

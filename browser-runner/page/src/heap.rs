@@ -1,14 +1,16 @@
-//! The page's allocator. Counting costs it one comparison and one addition a call.
+//! The page's allocator.
 
-use cap::Cap;
-use talc::wasm::{WasmDynamicTalc, new_wasm_dynamic_allocator};
+use spinning_top::RawSpinlock;
+use talc::sync::TalcLock;
+use talc::wasm::{WasmBinning, WasmGrowAndClaim};
 use wasm_bindgen::prelude::*;
 
+/// With one thread the lock is a flag. talc shows its counters only through a lock.
 #[global_allocator]
-static HEAP: Cap<WasmDynamicTalc> = Cap::new(new_wasm_dynamic_allocator(), usize::MAX);
+static HEAP: TalcLock<RawSpinlock, WasmGrowAndClaim, WasmBinning> = TalcLock::new(WasmGrowAndClaim);
 
 /// The bytes that are allocated now, as asked for: without the allocator's own overhead.
 #[wasm_bindgen(js_name = liveBytes)]
 pub fn live_bytes() -> usize {
-    HEAP.allocated()
+    HEAP.lock().counters().allocated_bytes
 }

@@ -3,6 +3,10 @@
 //! Each variant is a binary that exports `open`, and with it all that this library exports.
 //! The `player` binary holds every variant, the `shape/` apps and the scenario player.
 
+#![cfg_attr(target_family = "wasm", no_std)]
+
+extern crate alloc;
+
 mod apps;
 #[cfg(target_family = "wasm")]
 mod heap;
@@ -11,13 +15,6 @@ mod view;
 
 pub use host::PageHost;
 pub use view::View;
-
-/// Turns a panic into an exception with its message, where wasm alone says "unreachable".
-pub fn report_panics() {
-    std::panic::set_hook(Box::new(|panic| {
-        wasm_bindgen::throw_str(&panic.to_string())
-    }));
-}
 
 /// The whole of a variant's binary.
 #[macro_export]
@@ -30,8 +27,14 @@ macro_rules! variant_binary {
             $crate::View::open(planlab_core::Variant::$variant, program, host)
         }
 
-        fn main() {
-            $crate::report_panics();
+        /// It ignores the message, so that the linker drops every message and its formatting.
+        #[cfg(target_family = "wasm")]
+        #[panic_handler]
+        fn trap(_: &core::panic::PanicInfo) -> ! {
+            core::arch::wasm32::unreachable()
         }
+
+        #[cfg(not(target_family = "wasm"))]
+        fn main() {}
     };
 }

@@ -1,6 +1,7 @@
 //! An engine, the DOM that it renders into, and the app that it shows.
 
-use std::rc::Rc;
+use alloc::boxed::Box;
+use alloc::rc::Rc;
 
 use planlab_bench::apps::{self, App, Dbmon};
 use planlab_core::dom::CallbackId;

@@ -180,6 +180,6 @@ impl BuiltPeer {
             }],
             None => embedded::mounts(&format!("peers/{}/", self.name), ""),
         };
-        Site::app(self.name, app, "", modules)
+        Site::app(self.name, app, "", &app.harness_script(), modules)
     }
 }

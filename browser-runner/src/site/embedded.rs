@@ -2,7 +2,7 @@
 
 use super::Mount;
 
-/// Named from this crate's folder, as in `page/host/edits.js`, or as `wasm/BINARY/FILE`.
+/// Named from this crate's folder, as in `page/host/table.js`, or as `wasm/BINARY/FILE`.
 static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
 /// The files whose names start with `folder`, each with the rest of its name.

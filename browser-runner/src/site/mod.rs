@@ -95,6 +95,16 @@ impl<'a> App<'a> {
             Self::Table => "table",
         }
     }
+
+    /// Hands a contender's module to the harness's.
+    pub(crate) fn harness_script(self) -> String {
+        let name = self.name();
+        format!(
+            "import run from './harness/{name}.js';\n\
+             import mount from './{name}.js';\n\
+             run(document.getElementById('main'), mount);"
+        )
+    }
 }
 
 impl Mount {
@@ -112,6 +122,7 @@ impl Site {
         contender: &str,
         app: App,
         links: &str,
+        script: &str,
         modules: Vec<Mount>,
     ) -> Result<Self, SiteError> {
         let name = app.name();
@@ -125,12 +136,8 @@ impl Site {
             _ if RERE_APPS.contains(&name) => "",
             _ => return Err(SiteError::Missing(name.to_owned())),
         };
-        let script = format!(
-            "import run from './harness/{name}.js';\n\
-             import mount from './{name}.js';\n\
-             run(document.getElementById('main'), mount);"
-        );
-        let mut site = Self::page(&base, &[stylesheet, links].concat(), &script, modules);
+
+        let mut site = Self::page(&base, &[stylesheet, links].concat(), script, modules);
         site.entry = base + page;
         Ok(site)
     }

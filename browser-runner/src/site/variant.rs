@@ -11,24 +11,20 @@ use super::{App, Mount, Phase, Site, SiteError, embedded};
 /// What `host/load.js` fetches: a compiled program, or the player's playlist.
 const PROGRAM: &str = "program.bin";
 
-/// What an app imports, at any depth. Named up front, they load at once as a bundle would.
-const PRELOADS: [&str; 7] = [
-    "engine",
-    "mount",
-    "load",
-    "edits",
-    "listeners",
-    "ranges",
-    "skeleton",
-];
-
 impl Site {
     /// An app on one of our variants, named as by `Variant::name`.
     pub fn variant(variant: &str, app: App) -> Result<Self, SiteError> {
-        let mut modules = modules(variant)?;
+        let mut modules = modules(variant, app == App::Table)?;
         modules.push(app_program(variant, app.name())?);
-        let preload = |name| format!("\n<link rel=\"modulepreload\" href=\"{name}.js\">");
-        Self::app(variant, app, &PRELOADS.map(preload).concat(), modules)
+        let script = match app {
+            // The table's harness only makes the peers' rows. A variant's come from its wasm.
+            App::Table => "import mount from './table.js';
+mount(document.getElementById('main'));"
+                .into(),
+            App::Rere(_) => app.harness_script(),
+        };
+        let preload = r#"<link rel="modulepreload" href="engine.js">"#;
+        Self::app(variant, app, preload, &script, modules)
     }
 
     /// A `shape/` workload, such as `select-eq`, at a size.
@@ -83,7 +79,7 @@ impl Site {
 
     /// A page that calls a function of `host/player/main.js` with the job.
     fn player(function: &str, job: &Value, program: Mount) -> Result<Self, SiteError> {
-        let mut modules = modules("player")?;
+        let mut modules = modules("player", false)?;
         // A file of its own, since it holds the user's text.
         modules.extend([
             Mount::bytes("job.json", job.to_string().into_bytes()),
@@ -106,12 +102,14 @@ fn parse(variant: &str) -> Result<Variant, SiteError> {
 }
 
 /// A binary of the page's crate, and the JavaScript that drives it.
-fn modules(binary: &str) -> Result<Vec<Mount>, SiteError> {
-    let mut mounts = embedded::mounts(&format!("wasm/{binary}/"), "");
-    if mounts.is_empty() {
-        return Err(SiteError::NoBinary(binary.to_owned()));
+fn modules(binary: &str, is_table: bool) -> Result<Vec<Mount>, SiteError> {
+    let mut mounts = embedded::mounts("page/host/", "");
+    let wasm_folder = if is_table { "table/" } else { "" };
+    for (folder, file) in [("", "engine.js"), (wasm_folder, "engine_bg.wasm")] {
+        let found = embedded::below(&format!("wasm/{binary}/{folder}")).find(|it| it.0 == file);
+        let (_, bytes) = found.ok_or_else(|| SiteError::NoBinary(binary.to_owned()))?;
+        mounts.push(Mount::bytes(file, bytes));
     }
-    mounts.extend(embedded::mounts("page/host/", ""));
     Ok(mounts)
 }
 

@@ -9,6 +9,7 @@ use planlab_browser_runner::Options;
 use planlab_browser_runner::peers::Peer;
 use planlab_browser_runner::site::{App, Content, Site};
 use planlab_core::Variant;
+use planlab_reports::Metric;
 use serde_json::json;
 
 use crate::support::{Files, Lab, assert_says, prepare, target};
@@ -214,13 +215,25 @@ fn a_shape_with_other_html_fails() {
 }
 
 #[test]
+fn the_largest_variants_table_app_stays_small() {
+    let mut lab = Lab::new([prepare("fused", &Options::default()).unwrap()]);
+    let kibibytes = lab
+        .sample(0, "load/size")
+        .unwrap()
+        .value(Metric::Size)
+        .unwrap();
+    // Room for other versions of rustc. Linking `std` or `core::fmt` again would not fit.
+    assert!((20.0..63.0).contains(&kibibytes), "{kibibytes}");
+}
+
+#[test]
 fn listeners_fire_as_the_doms_own_do() {
     let files = Files::new();
     let site = Site::variant("base", App::Rere("fan-out")).unwrap();
     let folder = write_site(&site, &files.path("app"));
     let page = format!(
         "<script type=module>
-         import {{ Listeners }} from './listeners.js';
+         import {{ Listeners }} from './engine.js';
          import {{ randomStream }} from './harness/random.js';
          {} requireDomSemantics(Listeners, randomStream)</script>",
         include_str!("fixtures/listeners.js")

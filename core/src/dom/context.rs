@@ -8,7 +8,7 @@ use super::{Name, Namespace};
 pub(crate) const NAMESPACE_TAGS: [&str; 5] = ["svg", "math", "foreignObject", "desc", "title"];
 const SVG: Name = Name(0);
 const MATH: Name = Name(1);
-const INTEGRATION_POINTS: std::ops::RangeInclusive<u32> = 2..=4;
+const INTEGRATION_POINTS: core::ops::RangeInclusive<u32> = 2..=4;
 
 /// What the cursor's parent is.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -3,6 +3,9 @@
 //! A host keeps a stack of cursors, each a parent and the node before which new nodes go. Only
 //! nodes that the engine will name again have an id. The page's interpreter reads the same words.
 
+use alloc::string::String;
+use alloc::vec::Vec;
+
 use serde::{Deserialize, Serialize};
 
 /// Applies edits to a DOM.

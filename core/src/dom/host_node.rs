@@ -1,7 +1,8 @@
 //! A DOM node as a value. Its id lives as long as the value does, not as long as a block.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use alloc::rc::Rc;
+use alloc::vec::Vec;
+use core::cell::RefCell;
 
 use super::{Context, NodeId};
 

@@ -1,7 +1,10 @@
 //! Writes edits, and keeps what the host has been told: which names it knows and which ids are taken.
 
-use std::hash::BuildHasher;
-use std::rc::Rc;
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::hash::BuildHasher;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
@@ -51,7 +54,7 @@ impl Writer {
             id = NodeId(self.next.len() as u32);
             self.next.push(NodeId::NONE);
         }
-        self.free.0 = std::mem::replace(&mut self.next[id.0 as usize], owner.0);
+        self.free.0 = core::mem::replace(&mut self.next[id.0 as usize], owner.0);
         owner.0 = id;
         self.live += 1;
         id
@@ -61,8 +64,8 @@ impl Writer {
     pub fn free(&mut self, NodeChain(mut id): NodeChain) {
         while id != NodeId::NONE {
             self.edits.push(EditOp::Free, [id.0]);
-            let next = std::mem::replace(&mut self.next[id.0 as usize], self.free.0);
-            self.free.0 = std::mem::replace(&mut id, next);
+            let next = core::mem::replace(&mut self.next[id.0 as usize], self.free.0);
+            self.free.0 = core::mem::replace(&mut id, next);
             self.live -= 1;
         }
     }

@@ -1,6 +1,8 @@
 //! Literals, and the pure expressions that `fused` evaluates in place.
 
-use std::rc::Rc;
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 

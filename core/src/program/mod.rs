@@ -3,12 +3,14 @@
 //! It is plain data, compiled ahead of time, so a page runs it with no parser or compiler.
 
 mod attribute;
+mod decode;
 mod expression;
 mod op;
 mod plan;
 mod skeleton;
 
-use std::rc::Rc;
+use alloc::rc::Rc;
+use alloc::vec::Vec;
 
 pub(crate) use attribute::{AttributeRule, Sanitizer, Setter};
 pub(crate) use expression::{Expression, Literal, Path, Root};
@@ -115,7 +117,7 @@ impl Program {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        postcard::from_bytes(bytes).map_err(|_| Error::DamagedProgram)
+        decode::decode(bytes).ok_or(Error::DamagedProgram)
     }
 
     /// The number of words of bytecode.

@@ -1,5 +1,7 @@
 //! The static shape of an updating pass: one slot for each instruction that can record.
 
+use alloc::vec::Vec;
+
 use serde::{Deserialize, Serialize};
 
 pub(crate) type PlanId = u32;

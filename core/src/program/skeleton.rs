@@ -1,5 +1,7 @@
 //! The static part of an element and its descendants, which the host builds once and then clones.
 
+use alloc::vec::Vec;
+
 use serde::{Deserialize, Serialize};
 
 use crate::dom::Name;

@@ -1,6 +1,8 @@
 //! The arguments of a helper, modifier or component, captured as references and read on demand.
 
-use std::rc::Rc;
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use alloc::vec::Vec;
 
 use super::{Reference, Tracker};
 use crate::Value;

@@ -1,6 +1,6 @@
 //! A value that is computed again only when something that it read has been written.
 
-use std::cell::{Cell, RefCell};
+use core::cell::{Cell, RefCell};
 
 use super::{Revision, Tag, Tracker};
 use crate::Value;
@@ -77,7 +77,12 @@ impl Memo {
     }
 
     pub fn peek(&self) -> Value {
-        self.state.borrow().0.clone()
+        self.lend(Value::clone)
+    }
+
+    #[inline]
+    pub fn lend<R>(&self, read: impl FnOnce(&Value) -> R) -> R {
+        read(&self.state.borrow().0)
     }
 
     #[inline]

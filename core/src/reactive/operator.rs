@@ -1,7 +1,9 @@
 //! The built-in expressions that compute a value from positional operands. Each reads
 //! only the operands that it needs, since what it reads is what it depends on.
 
-use std::cmp::Ordering;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,9 @@
 //! A reference is an expression bound to its operands, with the last value and the tag of that value.
 
-use std::cell::RefCell;
-use std::rc::{Rc, Weak};
+use alloc::boxed::Box;
+use alloc::rc::{Rc, Weak};
+use alloc::vec::Vec;
+use core::cell::RefCell;
 
 use super::operator::Operator;
 use super::{Arguments, Memo, Revision, Tag, Tracker};
@@ -263,6 +265,12 @@ impl Reference {
 
     fn is_property_of_constant(&self) -> bool {
         matches!(&self.0.kind, Kind::Property(parent, _) if parent.is_constant())
+    }
+
+    /// Untracked, and `None` for a getter.
+    #[inline]
+    pub(super) fn stored_property(&self, key: &str) -> Option<Value> {
+        self.0.memo.lend(|value| value.as_object()?.stored(key))
     }
 
     pub fn is_mutable(&self) -> bool {

@@ -1,6 +1,6 @@
 //! What a template's symbols mean: a chain of block parameters that ends at the template's own frame.
 
-use std::rc::Rc;
+use alloc::rc::Rc;
 
 use super::{Arguments, Reference};
 

@@ -31,6 +31,24 @@ impl Source {
         }
     }
 
+    /// The value of a path like `this.count`: a stored property of `this`, which is constant.
+    /// Its reader depends on that property's tag alone, whatever is written.
+    #[inline]
+    pub fn fixed_property(&self, program: &Program) -> Option<Value> {
+        let Self::Expression(index, scope) = self else {
+            return None;
+        };
+        let Expression::Path(Path {
+            root: Root::Variable(0),
+            keys,
+        }) = &program.expressions[*index as usize]
+        else {
+            return None;
+        };
+        let [key] = keys[..] else { return None };
+        scope.variable(0)?.stored_property(program.string(key))
+    }
+
     /// Known only after a read. Only the updater can tell whether an expression read anything.
     #[inline]
     pub fn is_constant(&self) -> bool {

@@ -1,8 +1,9 @@
 //! A tag's value is the revision at which anything under it was last written.
 //! Glimmer's constant tag is `None`.
 
-use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use core::cell::{Cell, RefCell};
 
 use super::{Consumed, Frame, Tracker};
 use crate::counts::{Meter, Unmetered};

@@ -1,9 +1,10 @@
 //! The revision clock and the stack of tracking frames, which Glimmer keeps in module state.
 
-use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
 #[cfg(debug_assertions)]
-use std::rc::Rc;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::cell::{Cell, RefCell};
 
 use super::tag::{INITIAL, Revision, Tag};
 use crate::Error;
@@ -21,7 +22,7 @@ pub struct Tracker {
     written: RefCell<Vec<Tag>>,
     error: RefCell<Option<Error>>,
     is_over_limit: Cell<bool>,
-    logged: RefCell<VecDeque<String>>,
+    logged: RefCell<Vec<String>>,
     pub(crate) counters: Counters,
     #[cfg(debug_assertions)]
     pub(super) reference_token: Rc<()>,
@@ -176,12 +177,13 @@ impl Tracker {
     }
 
     pub(super) fn log(&self, line: String) {
-        self.logged.borrow_mut().push_back(line);
+        self.logged.borrow_mut().push(line);
     }
 
     #[inline]
-    pub(crate) fn next_log_line(&self) -> Option<String> {
-        self.logged.borrow_mut().pop_front()
+    pub(crate) fn take_log(&self) -> Option<Vec<String>> {
+        let mut lines = self.logged.borrow_mut();
+        (!lines.is_empty()).then(|| core::mem::take(&mut *lines))
     }
 
     pub(crate) fn live_references(&self) -> usize {

@@ -1,5 +1,7 @@
 //! Writing a dynamic attribute, as an attribute or as a property, with URLs sanitised.
 
+use alloc::boxed::Box;
+
 use super::{BlockId, Environment, Leaf, Outcome};
 use crate::counts::Meter;
 use crate::dom::{EditOp, Name, Namespace, NodeId, PropertyValue, Text, Writer};

@@ -1,6 +1,7 @@
 //! Everything that a record may touch while it runs.
 
-use std::rc::Rc;
+use alloc::rc::Rc;
+use alloc::vec::Vec;
 
 use super::listeners::Callbacks;
 use super::modifiers::Modifiers;
@@ -69,7 +70,7 @@ impl Environment {
 
     fn disown(&mut self, id: BlockId) {
         let block = &mut self.tree[id];
-        self.dom.free(std::mem::take(&mut block.nodes));
+        self.dom.free(core::mem::take(&mut block.nodes));
         self.modifiers
             .destroy_chain(block.modifiers.take(), &mut self.callbacks);
         self.callbacks.release_chain(block.listeners.take());

@@ -1,5 +1,7 @@
 //! The updating opcodes that have no children, under Glimmer's names.
 
+use alloc::boxed::Box;
+
 use super::{Environment, ModifierDefinition, ModifierId, UpdateDynamicAttribute};
 use crate::counts::Meter;
 use crate::dom::{Context, EditOp, NodeId, Text};
@@ -110,7 +112,7 @@ impl DynamicTextContent {
         }
         let Environment { dom, tracker, .. } = env;
         // Unequal values of one type never print alike.
-        let is_same_type = std::mem::discriminant(&value) == std::mem::discriminant(last);
+        let is_same_type = core::mem::discriminant(&value) == core::mem::discriminant(last);
         value.with_text(tracker, |text| {
             if is_same_type || last.with_text(tracker, |last| last != text) {
                 dom.edits
@@ -145,7 +147,13 @@ pub(crate) struct TextHole {
 impl Leaf for TextHole {
     #[inline]
     fn evaluate<M: Meter>(&mut self, env: &mut Environment) -> Outcome {
-        let value = env.read::<M>(&self.source);
+        self.show(env.read::<M>(&self.source), env)
+    }
+}
+
+impl TextHole {
+    #[inline]
+    fn show(&mut self, value: Value, env: &mut Environment) -> Outcome {
         if !value.is_primitive() {
             return Outcome::Stale;
         }
@@ -241,6 +249,22 @@ pub(crate) enum AnyLeaf {
 }
 
 impl AnyLeaf {
+    /// Runs a leaf that is sure to read what it read before, and so needs no tracking frame.
+    #[inline]
+    pub fn evaluate_if_inputs_are_fixed<M: Meter>(
+        &mut self,
+        env: &mut Environment,
+    ) -> Option<Outcome> {
+        match self {
+            Self::Modifier(leaf) => Some(leaf.evaluate::<M>(env)),
+            Self::TextHole(leaf) => {
+                let value = leaf.source.fixed_property(&env.program)?;
+                Some(leaf.show(value, env))
+            }
+            _ => None,
+        }
+    }
+
     #[inline]
     pub fn evaluate<M: Meter>(&mut self, env: &mut Environment) -> Outcome {
         match self {

@@ -1,6 +1,8 @@
 //! The state of a list: its items, their keys, and what it last saw of its array.
 
-use std::rc::Rc;
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use alloc::vec::Vec;
 
 use hashbrown::HashTable;
 

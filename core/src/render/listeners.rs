@@ -1,6 +1,6 @@
 //! The functions that listen for DOM events, by the ids that the host knows them under.
 
-use std::rc::Rc;
+use alloc::rc::Rc;
 
 use super::{BlockId, Environment};
 use crate::arena::{Arena, Id};

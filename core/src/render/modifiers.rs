@@ -1,6 +1,9 @@
 //! Modifier instances, and the queues that run them once the DOM is up to date:
 //! installs first, then updates, then destructors.
 
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
 use super::Environment;
 use super::listeners::Callbacks;
 use crate::arena::{Arena, Id};
@@ -170,7 +173,7 @@ impl Environment {
         arguments: Arguments,
     ) -> Tag {
         let instance = &mut self.modifiers.instances[id];
-        let old = std::mem::replace(&mut instance.state, State::new(definition));
+        let old = core::mem::replace(&mut instance.state, State::new(definition));
         (instance.arguments, instance.tag) = (arguments, Tag::updatable());
         let tag = instance.tag.clone();
         if let State::On(Some(listener)) = old {
@@ -262,7 +265,7 @@ fn update_listener(
         }),
         _ => None,
     };
-    let previous = std::mem::replace(current, wanted);
+    let previous = core::mem::replace(current, wanted);
     if previous != wanted {
         for (listener, op) in [(previous, EditOp::Unlisten), (wanted, EditOp::Listen)] {
             if let Some(listener) = listener {

@@ -1,6 +1,10 @@
 //! Turns a program's literals and names into references and definitions, each once.
 
-use std::rc::Rc;
+use alloc::borrow::ToOwned;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
 
 use super::ModifierDefinition;
 use crate::dom::Name;

@@ -3,7 +3,8 @@
 //! A finished block has at least one node. Its bounds may point at a
 //! child block, so they follow that child's rebuilds without being told.
 
-use std::ops::{Index, IndexMut};
+use alloc::boxed::Box;
+use core::ops::{Index, IndexMut};
 
 use super::listeners::CallbackKey;
 use super::{Item, List, ModifierId};
@@ -124,7 +125,7 @@ impl Tree {
 
     /// Lends a list's state, until `put_list`.
     pub fn take_list(&mut self, id: BlockId) -> Box<List> {
-        match std::mem::replace(&mut self[id].role, Role::Plain) {
+        match core::mem::replace(&mut self[id].role, Role::Plain) {
             Role::List(list) => list,
             _ => unreachable!("a list's record points at a list"),
         }

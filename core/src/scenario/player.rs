@@ -1,6 +1,10 @@
 //! Turns a script into tracked state and writes. Rendering, clicking and observing are the caller's.
 
-use std::rc::Rc;
+use alloc::borrow::ToOwned;
+use alloc::format;
+use alloc::rc::Rc;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 
 use super::trace::Log;
 use super::write::{set, write};

@@ -1,5 +1,8 @@
 //! A scenario's state and steps as plain data. Their serde form is for postcard, not the file's JSON.
 
+use alloc::string::String;
+use alloc::vec::Vec;
+
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

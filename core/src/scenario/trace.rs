@@ -1,7 +1,9 @@
 //! The `trace` modifier, which logs what the engine does to it.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::cell::RefCell;
 
 use crate::{Arguments, Element, Error, Modifier, Tracker};
 

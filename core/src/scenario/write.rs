@@ -1,6 +1,9 @@
 //! Applies an op to tracked state. An error is a sentence about the path or the index at fault.
 
-use std::rc::Rc;
+use alloc::format;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec::Vec;
 
 use super::Op;
 use crate::{Array, Object, Tracker, Value};

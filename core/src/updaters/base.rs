@@ -1,9 +1,11 @@
 //! The control: Glimmer's updater today. Each block has a list of boxed opcodes, built as it renders.
 //! A pass keeps a stack of frames and makes one virtual call an opcode, with goto, try and throw.
 
-use std::cell::RefCell;
-use std::marker::PhantomData;
-use std::rc::Rc;
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use alloc::vec::Vec;
+use core::cell::RefCell;
+use core::marker::PhantomData;
 
 use super::Updater;
 use super::guard::Guard;
@@ -184,7 +186,7 @@ impl<M: Meter> Base<M> {
     fn try_frame(&mut self, block: BlockId) -> Frame<M> {
         Frame {
             block,
-            opcodes: std::mem::take(&mut self.lists[block]),
+            opcodes: core::mem::take(&mut self.lists[block]),
             is_list: false,
             position: 0,
         }
@@ -267,7 +269,7 @@ impl<M: Meter> Updater for Base<M> {
     }
 
     fn update(vm: &mut Machine<Self>, root: BlockId) {
-        let mut outer = std::mem::take(&mut vm.updater.frames);
+        let mut outer = core::mem::take(&mut vm.updater.frames);
         let mut frame = vm.updater.try_frame(root);
         loop {
             let control = frame.evaluate_next(vm);
@@ -291,14 +293,14 @@ impl<M: Meter> Updater for Base<M> {
                     if control.is_some() {
                         vm.rebuild(frame.block);
                     } else if !frame.is_list {
-                        std::mem::swap(&mut vm.updater.lists[frame.block], &mut frame.opcodes);
+                        core::mem::swap(&mut vm.updater.lists[frame.block], &mut frame.opcodes);
                     }
                     let Some(next) = outer.pop() else { break };
                     frame = next;
                     continue;
                 }
             };
-            outer.push(std::mem::replace(&mut frame, inner));
+            outer.push(core::mem::replace(&mut frame, inner));
         }
         vm.updater.frames = outer;
     }

@@ -1,7 +1,10 @@
 //! The spike. An instance is a plan and as many slots, each written by the instruction that owns it.
 //! A pass is one loop over the plan's kinds, with no frame stack, goto, try or throw.
 
-use std::marker::PhantomData;
+use alloc::boxed::Box;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::marker::PhantomData;
 
 use super::Updater;
 use super::guard::Guard;
@@ -52,7 +55,7 @@ enum Slot {
 impl Instance {
     #[inline]
     fn new(plan: PlanId, program: &Program) -> Self {
-        let slots = std::iter::repeat_with(Slot::default).take(program.plan(plan).size());
+        let slots = core::iter::repeat_with(Slot::default).take(program.plan(plan).size());
         Self {
             plan,
             slots: slots.collect(),
@@ -71,7 +74,7 @@ impl<M: Meter> Plan<M> {
 
     #[inline]
     fn update_block(vm: &mut Machine<Self>, block: BlockId, program: &Program) {
-        let mut instance = std::mem::take(&mut vm.updater.instances[block]);
+        let mut instance = core::mem::take(&mut vm.updater.instances[block]);
         let outcome = Self::run(vm, &mut instance, program);
         vm.updater.instances[block] = instance;
         if outcome == Outcome::Stale {
@@ -227,7 +230,7 @@ impl<M: Meter> Updater for Plan<M> {
 
     fn select_clause(&mut self, plan: PlanId, program: &Program) {
         let (instance, mut clause) = (top_mut(&mut self.open), Instance::new(plan, program));
-        clause.slots[0] = std::mem::take(&mut instance.slots[0]);
+        clause.slots[0] = core::mem::take(&mut instance.slots[0]);
         *instance = clause;
     }
 

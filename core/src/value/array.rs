@@ -1,8 +1,10 @@
 //! A tracked array. One tag stands for all of it.
 
-use std::cell::{Cell, Ref, RefCell};
-use std::ops::Range;
-use std::rc::Rc;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::cell::{Cell, Ref, RefCell};
+use core::ops::Range;
 
 use super::Value;
 use crate::reactive::Tag;
@@ -152,7 +154,7 @@ impl Array {
             is_open: false,
             ..log
         });
-        match log.epoch.wrapping_sub(std::mem::replace(epoch, log.epoch)) {
+        match log.epoch.wrapping_sub(core::mem::replace(epoch, log.epoch)) {
             0 => (usize::MAX, 0),
             1 => (log.untouched_head, log.untouched_tail),
             _ => (0, 0),

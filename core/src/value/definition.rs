@@ -1,6 +1,6 @@
 //! Components and modifiers as values, and currying.
 
-use std::rc::Rc;
+use alloc::rc::Rc;
 
 use super::{Function, Value};
 use crate::Arguments;

@@ -1,7 +1,8 @@
 //! Functions: what `on` calls, and what a template calls as a helper.
 
-use std::cell::Cell;
-use std::rc::Rc;
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use core::cell::Cell;
 
 use smallvec::SmallVec;
 

@@ -4,18 +4,22 @@ mod array;
 mod coerce;
 mod definition;
 mod function;
+#[cfg_attr(target_family = "wasm", path = "host_number.rs")]
+mod number;
 mod object;
 
-use std::fmt;
-use std::hash::BuildHasher;
-use std::rc::Rc;
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use alloc::string::String;
+use core::fmt;
+use core::hash::BuildHasher;
 
 pub use array::Array;
-#[cfg(feature = "native")]
-pub(crate) use coerce::parse_number;
 pub use definition::Definition;
 pub(crate) use definition::curry;
 pub use function::Function;
+#[cfg(feature = "native")]
+pub(crate) use number::parse_number;
 pub use object::Object;
 use rustc_hash::FxBuildHasher;
 
@@ -244,7 +248,7 @@ impl fmt::Debug for Value {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Bool(flag) => flag.fmt(f),
-            Self::Number(number) => f.write_str(ryu_js::Buffer::new().format(*number)),
+            Self::Number(number) => f.write_str(number::NumberText::new().format(*number)),
             Self::String(text) => text.fmt(f),
             _ => f.write_str(self.type_name()),
         }

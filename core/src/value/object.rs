@@ -1,8 +1,10 @@
 //! A tracked object: a tag for each key, present or not, and one for its list of keys.
 
-use std::cell::RefCell;
-use std::hash::BuildHasher;
-use std::rc::Rc;
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use alloc::vec::Vec;
+use core::cell::RefCell;
+use core::hash::BuildHasher;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
@@ -10,6 +12,7 @@ use rustc_hash::FxBuildHasher;
 use super::{Value, array_index};
 use crate::counts::Meter;
 use crate::reactive::{Memo, Tag};
+use crate::sort::sort;
 use crate::{Error, Tracker};
 
 /// Up to this many keys, a scan beats a hash.
@@ -68,7 +71,7 @@ impl Object {
     }
 
     pub fn empty() -> Rc<Self> {
-        Self::build(&mut std::iter::empty(), false)
+        Self::build(&mut core::iter::empty(), false)
     }
 
     pub(crate) fn bare(entries: Vec<(Rc<str>, Value)>) -> Rc<Self> {
@@ -124,6 +127,16 @@ impl Object {
             Content::Getter(getter) => getter
                 .memo
                 .read::<M>(tracker, || self.run(&getter, tracker)),
+        }
+    }
+
+    /// Untracked, and `None` for a getter or a missing key.
+    #[inline]
+    pub(crate) fn stored(&self, key: &str) -> Option<Value> {
+        let table = self.table.borrow();
+        match &table.properties[table.position(key)?].content {
+            Content::Value(value) => Some(value.clone()),
+            Content::Absent | Content::Getter(_) => None,
         }
     }
 
@@ -192,7 +205,7 @@ impl Object {
         let mut indexes: Vec<u64> = present()
             .filter_map(|at| Some((index(at)? as u64) << 32 | at as u64))
             .collect();
-        indexes.sort_unstable();
+        sort(&mut indexes);
         let indexes = indexes.into_iter().map(|entry| entry as u32 as usize);
         let positions = indexes.chain(present().filter(|&at| index(at).is_none()));
         positions.map(|at| properties[at].key.clone()).collect()

@@ -1,5 +1,7 @@
 //! Invoking components, and yielding to the blocks that they were given.
 
+use alloc::string::String;
+
 use super::{Machine, pop, top};
 use crate::dom::Name;
 use crate::program::{Handle, NONE};
@@ -95,7 +97,7 @@ impl<U: Updater> Machine<U> {
             arguments,
             blocks,
             this,
-        } = std::mem::take(&mut self.invocation);
+        } = core::mem::take(&mut self.invocation);
         let this = this.unwrap_or_else(|| self.env.resolver.undefined());
         let caller = (blocks != NONE).then(|| self.scope().clone());
         self.scopes

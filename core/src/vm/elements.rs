@@ -1,5 +1,9 @@
 //! Elements, their attributes and their modifiers.
 
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+
 use super::{Machine, pop, top, top_mut};
 use crate::counts::Unmetered;
 use crate::dom::{Context, EditOp, Name, Namespace, NodeId, Text};
@@ -61,7 +65,7 @@ impl<U: Updater> Machine<U> {
         namespace: Namespace,
         inner: Context,
     ) {
-        let outer_context = std::mem::replace(&mut self.context, inner);
+        let outer_context = core::mem::replace(&mut self.context, inner);
         let first_modifier = self.modifiers.len();
         self.elements.push(OpenElement {
             node,
@@ -142,7 +146,7 @@ impl<U: Updater> Machine<U> {
         let Some(known) = self.deferred.iter_mut().find(|known| known.name == name) else {
             return self.deferred.push(attribute);
         };
-        std::mem::swap(known, &mut attribute);
+        core::mem::swap(known, &mut attribute);
         if **program.string(name) == *"class" {
             known.is_static &= attribute.is_static;
             known.earlier = attribute.earlier;
@@ -154,7 +158,7 @@ impl<U: Updater> Machine<U> {
         if self.deferred.is_empty() {
             return;
         }
-        let mut deferred = std::mem::take(&mut self.deferred);
+        let mut deferred = core::mem::take(&mut self.deferred);
         // An input's `type` is set last, since it changes what the others mean.
         if let Some(at) = deferred
             .iter()

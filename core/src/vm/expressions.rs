@@ -1,5 +1,7 @@
 //! Instructions that make a reference out of others.
 
+use alloc::boxed::Box;
+
 use super::Machine;
 use crate::dom::Name;
 use crate::program::{CurryKind, NONE, Op};

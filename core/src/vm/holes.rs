@@ -1,5 +1,9 @@
 //! `fused`'s instructions: clone a skeleton, then fill each of its holes.
 
+use alloc::boxed::Box;
+use alloc::vec;
+use alloc::vec::Vec;
+
 use super::{Machine, pop, top};
 use crate::dom::{Context, EditOp, Name, Namespace, NodeId, Text};
 use crate::program::{AppendRoutine, NONE, Op, Part};
@@ -257,7 +261,7 @@ impl<U: Updater> Machine<U> {
             .push(source.into_reference(&self.env.program, &self.env.tracker));
         self.push_frame();
         let body = self.env.program.routine(routine as u32).address + Op::Enter.size();
-        self.return_address = std::mem::replace(&mut self.pc, body);
+        self.return_address = core::mem::replace(&mut self.pc, body);
         self.enter(true);
     }
 

@@ -11,7 +11,8 @@ mod expressions;
 mod holes;
 mod sync;
 
-use std::rc::Rc;
+use alloc::rc::Rc;
+use alloc::vec::Vec;
 
 use blocks::OpenBlock;
 use components::Invocation;
@@ -251,7 +252,7 @@ impl<U: Updater> Machine<U> {
         self.updater
             .open_call(self.at, routine.plan, top(&self.blocks).id, &self.env);
         top_mut(&mut self.frames).has_called = true;
-        self.return_address = std::mem::replace(&mut self.pc, routine.address);
+        self.return_address = core::mem::replace(&mut self.pc, routine.address);
     }
 
     #[inline]

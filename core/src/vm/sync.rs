@@ -3,6 +3,9 @@
 //! An updater that routes writes runs the same sync, but steps over runs of items that are the
 //! very values they were. That is sound only while no key can have changed or repeats.
 
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
 use hashbrown::HashTable;
 
 use super::{Machine, pop, top, top_mut};
@@ -168,7 +171,7 @@ impl<U: Updater> Machine<U> {
         let last_node = self.env.tree.last_node(id);
         let mut list = self.env.tree.take_list(id);
         let source = self.read(&list.iterator);
-        let previous = std::mem::replace(&mut list.source, source);
+        let previous = core::mem::replace(&mut list.source, source);
         let can_skip = U::ROUTES_WRITES
             && list.values.len() == list.items.len()
             && !list.has_repeated_keys()
@@ -187,7 +190,7 @@ impl<U: Updater> Machine<U> {
             cursor: start,
             seen: 0,
             list: &mut list,
-            scratch: std::mem::take(&mut self.scratch),
+            scratch: core::mem::take(&mut self.scratch),
             repeats: Repeats::default(),
         };
         walk.scratch.kept.resize(walk.old_end - start, false);

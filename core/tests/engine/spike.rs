@@ -101,7 +101,7 @@ fn opcode_list_instance() {
     });
     assert_eq!(
         counter(Variant::Base).engine.instance().unwrap().to_json(),
-        json!([modifier(), block])
+        json!([modifier(), block]).to_string()
     );
 }
 
@@ -114,7 +114,7 @@ fn plan_instance() {
     });
     assert_eq!(
         counter(Variant::Plan).engine.instance().unwrap().to_json(),
-        json!({"plan": counter_plan(), "slots": [[modifier()], null, {"plan": append_plan(), "slots": [block]}]})
+        json!({"plan": counter_plan(), "slots": [[modifier()], null, {"plan": append_plan(), "slots": [block]}]}).to_string()
     );
 }
 
@@ -178,6 +178,17 @@ fn the_side_table_is_as_large_as_the_program_and_no_larger() {
     );
     assert_eq!(large.heap_len() - small.heap_len(), 999 * 30);
     assert_eq!(program(COUNTER, &[], Variant::Base).side_table_bytes(), 0);
+}
+
+#[test]
+fn a_program_reads_back_whole_and_any_part_of_one_is_refused() {
+    let source = r#"{{#each this.rows as |row|}}<a href={{row.url}} class={{if (eq row this.it) "é" 1.5}}><Row @a={{null}} /></a>{{/each}}"#;
+    let bytes = program(source, &[("Row", "{{yield}}")], Variant::Fused).to_bytes();
+    assert_eq!(Program::from_bytes(&bytes).unwrap().to_bytes(), bytes);
+    for length in 0..bytes.len() {
+        assert!(Program::from_bytes(&bytes[..length]).is_err(), "{length}");
+    }
+    assert!(Program::from_bytes(&[0xff; 64]).is_err());
 }
 
 #[test]

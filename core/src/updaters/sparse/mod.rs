@@ -6,7 +6,9 @@
 mod pass;
 mod subscriptions;
 
-use std::marker::PhantomData;
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::marker::PhantomData;
 
 use subscriptions::{EdgeId, Subscriptions};
 
@@ -182,7 +184,7 @@ impl<M: Meter> Sparse<M> {
     /// Drops the instance's slots, and the calls nested in them.
     fn empty(&mut self, id: InstanceId) {
         let base = self.order.len();
-        let mut slots = std::mem::take(&mut self.instances[id].slots);
+        let mut slots = core::mem::take(&mut self.instances[id].slots);
         loop {
             for slot in &slots {
                 self.subscriptions.unlink(slot.inputs);

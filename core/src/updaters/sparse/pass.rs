@@ -4,11 +4,14 @@
 //! A pass follows the chains from the root in slot order. So a child never runs on data that its
 //! `{{#if}}` has just excluded, and modifiers are queued in the order that a full walk meets them.
 
+use alloc::vec::Vec;
+
 use super::{ASLEEP, END, ITEM, Instance, InstanceId, Record, Slot, SlotAddress, Sparse};
 use crate::Tracker;
 use crate::arena::{Arena, Id};
 use crate::counts::Meter;
 use crate::render::{AnyLeaf, BlockId, Outcome};
+use crate::sort::sort;
 use crate::vm::Machine;
 
 /// Chains the slot, and its ancestors up to the first that is awake already.
@@ -24,7 +27,7 @@ fn wake(instances: &mut Arena<Instance>, (mut id, mut slot): SlotAddress) {
         match instance.slots.get_mut(instance.first_woken as usize) {
             // Second place keeps a short chain in order, so that it needs no sorting.
             Some(first) if instance.first_woken < slot => {
-                let rest = std::mem::replace(&mut first.next_woken, slot);
+                let rest = core::mem::replace(&mut first.next_woken, slot);
                 instance.slots[slot as usize].next_woken = rest;
             }
             _ => instance.first_woken = slot,
@@ -38,7 +41,7 @@ fn wake(instances: &mut Arena<Instance>, (mut id, mut slot): SlotAddress) {
                 return;
             }
             let list = &mut instances[parent];
-            let next = std::mem::replace(&mut list.first_woken, id.index() as u32);
+            let next = core::mem::replace(&mut list.first_woken, id.index() as u32);
             (parent, slot) = (list.parent.unwrap_or(parent), list.slot);
             instances[id].next_woken = next;
         }
@@ -49,7 +52,7 @@ fn wake(instances: &mut Arena<Instance>, (mut id, mut slot): SlotAddress) {
 #[inline]
 fn is_in_order(slots: &[Slot], mut at: u32) -> bool {
     while let Some(slot) = slots.get(at as usize) {
-        if slot.next_woken < std::mem::replace(&mut at, slot.next_woken) {
+        if slot.next_woken < core::mem::replace(&mut at, slot.next_woken) {
             return false;
         }
     }
@@ -64,7 +67,7 @@ fn sort_chain(slots: &mut [Slot], mut at: u32, scratch: &mut Vec<u64>) -> u32 {
         scratch.push(at.into());
         at = slot.next_woken;
     }
-    scratch[base..].sort_unstable();
+    sort(&mut scratch[base..]);
     let start = scratch[base..].iter().rfold(END, |next, &slot| {
         slots[slot as usize].next_woken = next;
         slot as u32
@@ -90,7 +93,7 @@ impl<M: Meter> Sparse<M> {
         let Instance {
             slots, first_woken, ..
         } = &mut vm.updater.instances[id];
-        let mut next = std::mem::replace(first_woken, END);
+        let mut next = core::mem::replace(first_woken, END);
         if !is_in_order(slots, next) {
             next = sort_chain(slots, next, &mut vm.updater.order);
         }
@@ -110,15 +113,20 @@ impl<M: Meter> Sparse<M> {
                 }
                 continue;
             };
-            let frame = vm.env.tracker.open();
-            let outcome = leaf.evaluate::<M>(&mut vm.env);
-            slot.inputs = vm.env.tracker.close_with(frame, |consumed| {
-                subscriptions.follow(
-                    slot.inputs,
-                    consumed.iter().map(|entry| &entry.tag),
-                    address,
-                )
-            });
+            let outcome = leaf
+                .evaluate_if_inputs_are_fixed::<M>(&mut vm.env)
+                .unwrap_or_else(|| {
+                    let frame = vm.env.tracker.open();
+                    let outcome = leaf.evaluate::<M>(&mut vm.env);
+                    slot.inputs = vm.env.tracker.close_with(frame, |consumed| {
+                        subscriptions.follow(
+                            slot.inputs,
+                            consumed.iter().map(|entry| &entry.tag),
+                            address,
+                        )
+                    });
+                    outcome
+                });
             slot.next_woken = ASLEEP;
             match (outcome, leaf) {
                 (Outcome::Current, _) => {}
@@ -189,7 +197,7 @@ impl<M: Meter> Sparse<M> {
             for entry in &mut order[base..] {
                 *entry |= u64::from(vm.env.tree.positions[block_of(*entry)]) << 32;
             }
-            order[base..].sort_unstable();
+            sort(&mut order[base..]);
         }
         for at in base..order.len() {
             // A sync destroys last, so no other block has taken a destroyed item's id by now,
@@ -205,7 +213,7 @@ impl<M: Meter> Sparse<M> {
     }
 
     fn take_woken_items(&mut self, list: InstanceId) {
-        let mut link = std::mem::replace(&mut self.instances[list].first_woken, END);
+        let mut link = core::mem::replace(&mut self.instances[list].first_woken, END);
         while link != END {
             let item = &self.instances[Id::from_index(link as usize)];
             self.order.push(item.block.index() as u64);
@@ -221,7 +229,7 @@ impl<M: Meter> Sparse<M> {
             instance.block,
             vm.env.program.plan(instance.plan).children[index as usize],
         );
-        let slot = std::mem::take(&mut instance.slots[index as usize]);
+        let slot = core::mem::take(&mut instance.slots[index as usize]);
         vm.updater.subscriptions.unlink(slot.inputs);
         if let Record::Leaf(AnyLeaf::TextHole(hole)) = slot.record {
             let block = vm.block_for_text_hole(&hole, owner);

@@ -3,6 +3,8 @@
 //! A derived tag is a node of the graph like any other, subscribed to its inputs for as long as
 //! something is subscribed to it. Flattening it would cost its size again for every reader.
 
+use alloc::vec::Vec;
+
 use super::{InstanceId, SlotAddress};
 use crate::Tracker;
 use crate::arena::{Arena, Id};
@@ -183,9 +185,10 @@ impl Subscriptions {
     pub fn route_writes(&mut self, tracker: &Tracker, mut wake: impl FnMut(SlotAddress)) {
         self.routing = self.routing.wrapping_add(1).max(1);
         while let Some(tag) = tracker.pop_written() {
+            let mut source = tag.subscription().map(Id::from_index);
             // Setting it again asks to hear of the next write.
             tag.set_subscription(tag.subscription());
-            let mut source = tag.subscription().map(Id::from_index);
+            let mut next_source = None;
             while let Some(node) = source {
                 let mut readers = self.nodes[node].first_reader;
                 while let Some(edge) = readers.map(|edge| &self.edges[edge]) {
@@ -193,15 +196,18 @@ impl Subscriptions {
                     match edge.reader {
                         Reader::Slot(instance, slot) => wake((instance, slot)),
                         Reader::Tag(derived) => {
-                            if std::mem::replace(&mut self.nodes[derived].routed, self.routing)
+                            if core::mem::replace(&mut self.nodes[derived].routed, self.routing)
                                 != self.routing
                             {
-                                self.pending.push(derived);
+                                // Most tags have one derived reader at most, which then needs no work list.
+                                if let Some(earlier) = next_source.replace(derived) {
+                                    self.pending.push(earlier);
+                                }
                             }
                         }
                     }
                 }
-                source = self.pending.pop();
+                source = next_source.take().or_else(|| self.pending.pop());
             }
         }
     }

@@ -22,6 +22,9 @@ pub fn open_shape(
     Ok(view)
 }
 
+/// Turns a panic into an exception with its message, where wasm alone says "unreachable".
 fn main() {
-    planlab_page::report_panics();
+    std::panic::set_hook(Box::new(|panic| {
+        wasm_bindgen::throw_str(&panic.to_string())
+    }));
 }
