@@ -9,7 +9,7 @@ use crate::text::{change, shortened};
 use crate::{Comparison, Error, Metric, Verdict};
 
 const LINE: u32 = 22;
-const VERDICTS: u32 = 130;
+const VERDICTS: u32 = 140;
 
 /// Round ratios for the axis, in the order in which they claim room.
 const TICKS: [f64; 17] = [
