@@ -155,9 +155,7 @@ impl<U: Updater> Renderer for Engine<U> {
 
     fn dispatch(&mut self, callback: CallbackId) -> Result<(), Error> {
         let env = &self.vm.env;
-        if let Some(Value::Function(listener)) =
-            env.callbacks.get(callback, &env.program, &env.tracker)
-        {
+        if let Some(Value::Function(listener)) = env.callbacks.get(callback, env) {
             env.tracker.or_fail(listener.call(&[], &env.tracker));
         }
         env.tracker.take_error()

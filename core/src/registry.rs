@@ -5,6 +5,7 @@ use alloc::rc::Rc;
 use alloc::vec::Vec;
 
 use crate::render::Modifier;
+use crate::value::Function;
 use crate::{Arguments, Error, Tracker, Value};
 
 pub(crate) type ModifierFactory = Rc<dyn Fn() -> Box<dyn Modifier>>;
@@ -13,7 +14,7 @@ pub(crate) type StateFactory = Rc<dyn Fn(&Arguments, &Tracker) -> Result<Value, 
 /// A later entry replaces an earlier one of the same name. Built-ins cannot be replaced.
 #[derive(Clone, Default)]
 pub struct Registry {
-    helpers: Entries<Value>,
+    helpers: Entries<Rc<Function>>,
     modifiers: Entries<ModifierFactory>,
     components: Entries<StateFactory>,
 }
@@ -39,7 +40,8 @@ impl Registry {
         name: &str,
         helper: impl Fn(&[Value], &Tracker) -> Result<Value, Error> + 'static,
     ) -> &mut Self {
-        self.helpers.push((name.into(), Value::function(helper)));
+        self.helpers
+            .push((name.into(), Function::native(Box::new(helper))));
         self
     }
 
@@ -64,7 +66,7 @@ impl Registry {
         self
     }
 
-    pub(crate) fn find_helper(&self, name: &str) -> Option<&Value> {
+    pub(crate) fn find_helper(&self, name: &str) -> Option<&Rc<Function>> {
         find(&self.helpers, name)
     }
 

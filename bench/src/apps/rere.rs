@@ -61,9 +61,7 @@ pub(super) fn register(registry: &mut Registry) {
 fn bracket(arguments: &[Value], tracker: &Tracker) -> Result<Value, Error> {
     Ok(match arguments.first() {
         None | Some(Value::Undefined) => "[undefined]".into(),
-        Some(value) => value
-            .with_text(tracker, |text| ["[", text, "]"].concat())
-            .into(),
+        Some(value) => value.with_text(tracker, |text| Value::concat(&["[", text, "]"], tracker)),
     })
 }
 

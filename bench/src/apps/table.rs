@@ -146,8 +146,8 @@ impl Table {
             .step_by(10)
             .try_for_each(|row| {
                 let label = row.get("label", tracker);
-                let label = [label.as_str().unwrap_or_default(), " !!!"].concat();
-                row.set("label", label.into(), tracker)
+                let label = Value::concat(&[label.as_str().unwrap_or_default(), " !!!"], tracker);
+                row.set("label", label, tracker)
             })
     }
 

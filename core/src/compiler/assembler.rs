@@ -75,11 +75,7 @@ impl Compiler<'_> {
             }
             Op::Exit | Op::EndItem => drop(self.open_plans.pop()),
             // The hole's own slot takes the routine's block if it comes to that.
-            Op::TextHole => self.set_last_child(
-                self.program
-                    .plan(self.program.routine(operands[2]).plan)
-                    .children[0],
-            ),
+            Op::TextHole => self.set_last_child(self.program.plan_of_append_block(operands[2])),
             _ => {}
         }
     }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Compiler, Result};
 use crate::program::{CurryKind, Literal, NONE, Op, Root};
-use crate::reactive::Operator;
+use crate::reactive::{Names, Operator};
 use crate::wire::{self, Expression, FreePosition, Symbol};
 
 /// Ember's helpers that hand their first argument on unchanged, in a production build.
@@ -210,16 +210,23 @@ impl<'a> Compiler<'a> {
             .try_for_each(|value| self.expression(value))?;
         let mut names = NONE;
         if !hash.is_empty() {
-            let list = hash.iter().map(|(name, _)| {
-                let name = self.name(name.strip_prefix('@').unwrap_or(name));
-                self.program.string(name).clone()
-            });
-            let list = Rc::new(list.collect());
+            let list = self.argument_names(hash);
             names = self.program.argument_names.len() as u32;
             self.program.argument_names.push(list);
         }
         self.emit(Op::PushArgs, [names, blocks, (params.len() as u32) << 4]);
         Ok(())
+    }
+
+    pub(super) fn argument_names(
+        &mut self,
+        hash: impl IntoIterator<Item = &'a (String, Expression)>,
+    ) -> Names {
+        let names = hash.into_iter().map(|(name, _)| {
+            let name = self.name(name.strip_prefix('@').unwrap_or(name));
+            self.program.string(name).clone()
+        });
+        Rc::new(names.collect())
     }
 
     pub(super) fn root(&mut self, symbol: Symbol) -> Root {

@@ -1,8 +1,8 @@
-//! `fused`'s holes, and the pure expressions that they evaluate in place.
+//! `fused`'s holes, and the expressions that they evaluate in place.
 
-use super::expressions::literal_of;
+use super::expressions::{is_builtin, literal_of};
 use super::{Compiler, MAX_CHAIN, Result};
-use crate::program::{AppendRoutine, Expression as Pure, NONE, Op, Path, Root};
+use crate::program::{AppendRoutine, Expression as Pure, HelperCall, NONE, Op, Path, Root};
 use crate::reactive::Operator;
 use crate::wire::{Call, Expression, FreePosition};
 
@@ -21,7 +21,11 @@ impl<'a> Compiler<'a> {
         value: &'a Expression,
         routine: AppendRoutine,
     ) -> Result {
-        let (node, source) = (node.unwrap_or(NONE), self.hole_source(value)?);
+        let node = node.unwrap_or(NONE);
+        let source = match self.helper_in_place(value) {
+            Some(call) => self.add_expression(Pure::Helper(call)),
+            None => self.hole_source(value)?,
+        };
         self.emit(Op::TextHole, [node, source, routine as u32]);
         self.emit(Op::EndTextHole, [node]);
         Ok(())
@@ -61,6 +65,23 @@ impl<'a> Compiler<'a> {
             .map(|param| self.pure(param))
             .collect();
         Some((event, Pure::Bind(operands?)))
+    }
+
+    /// A call of one of the registry's helpers, if all its arguments are pure.
+    fn helper_in_place(&mut self, value: &'a Expression) -> Option<HelperCall> {
+        let (head, params, hash) = match value {
+            Expression::Call(call) => (&call.head, &call.params[..], &call.hash[..]),
+            _ => (value, &[][..], &[][..]),
+        };
+        let name = self.helper_name(head).filter(|name| !is_builtin(name))?;
+        let values = params.iter().chain(hash.iter().map(|(_, value)| value));
+        Some(HelperCall {
+            arguments: values
+                .map(|value| self.pure(value))
+                .collect::<Option<_>>()?,
+            names: self.argument_names(hash),
+            import: self.import(name),
+        })
     }
 
     /// `None` if it calls a helper, makes an object or has an effect: those need a reference's cache.
@@ -129,7 +150,7 @@ fn root_locality(root: Root) -> u64 {
 
 fn locality(expression: &Pure) -> Option<u64> {
     match expression {
-        Pure::Literal(_) => None,
+        Pure::Literal(_) | Pure::Helper(_) => None,
         Pure::Path(path) => Some(root_locality(path.root)),
         Pure::Operator(_, operands) | Pure::Bind(operands) => {
             operands.iter().filter_map(locality).max()

@@ -1,4 +1,4 @@
-//! Literals, and the pure expressions that `fused` evaluates in place.
+//! Literals, and the expressions that `fused` evaluates in place.
 
 use alloc::boxed::Box;
 use alloc::rc::Rc;
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Value;
 use crate::dom::Name;
-use crate::reactive::Operator;
+use crate::reactive::{Names, Operator};
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Literal {
@@ -46,6 +46,16 @@ pub(crate) enum Expression {
     },
     /// `(fn ...)`, for a listener alone.
     Bind(Vec<Expression>),
+    /// The whole of a text hole, which is woken just when a reference would call it again.
+    Helper(HelperCall),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct HelperCall {
+    pub import: u32,
+    /// Positional, then named.
+    pub arguments: Vec<Expression>,
+    pub names: Names,
 }
 
 #[derive(Serialize, Deserialize)]

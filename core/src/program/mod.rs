@@ -13,6 +13,8 @@ use alloc::rc::Rc;
 use alloc::vec::Vec;
 
 pub(crate) use attribute::{AttributeRule, Sanitizer, Setter};
+#[cfg(feature = "native")]
+pub(crate) use expression::HelperCall;
 pub(crate) use expression::{Expression, Literal, Path, Root};
 pub(crate) use op::{ContentType, CurryKind, NONE, Op};
 pub(crate) use plan::{PlanId, SlotKind, UpdatePlan};
@@ -148,6 +150,11 @@ impl Program {
     #[inline]
     pub(crate) fn routine(&self, handle: Handle) -> &Routine {
         &self.routines[handle as usize]
+    }
+
+    /// The plan of the block that an append routine begins with.
+    pub(crate) fn plan_of_append_block(&self, routine: Handle) -> PlanId {
+        self.plan(self.routine(routine).plan).children[0]
     }
 
     pub(crate) fn component_named(&self, name: &str) -> Option<usize> {

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use super::{Reference, Tracker};
 use crate::Value;
-use crate::counts::{Meter, Unmetered};
+use crate::counts::Unmetered;
 
 /// The names of named arguments, without `@`. One list serves every run of a call.
 pub(crate) type Names = Rc<Vec<Rc<str>>>;
@@ -48,7 +48,7 @@ impl Arguments {
         })
     }
 
-    pub(super) fn all(&self) -> &[Reference] {
+    pub(crate) fn all(&self) -> &[Reference] {
         &self.references
     }
 
@@ -67,12 +67,6 @@ impl Arguments {
     pub(crate) fn named_reference(&self, name: &str) -> Option<&Reference> {
         let index = self.names().iter().rposition(|known| **known == *name)?;
         self.references.get(self.positional_count() + index)
-    }
-
-    pub(crate) fn read_named<M: Meter>(&self, tracker: &Tracker) -> Vec<(Rc<str>, Value)> {
-        self.pairs()
-            .map(|(name, reference)| (name.clone(), reference.read::<M>(tracker)))
-            .collect()
     }
 
     /// These curried arguments followed by `later`, whose named arguments override them.

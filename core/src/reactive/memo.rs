@@ -51,12 +51,23 @@ impl Memo {
         let value = compute();
         let (last, tag) = &mut *self.state.borrow_mut();
         *tag = tracker.close(frame, tag.take());
+        self.did_compute(tag, tracker);
+        *last = value;
+    }
+
+    /// Takes a value that has just been computed elsewhere.
+    pub fn keep(&self, value: Value, tag: Option<Tag>, tracker: &Tracker) {
+        self.did_compute(&tag, tracker);
+        self.state.replace((value, tag));
+    }
+
+    #[inline(always)]
+    fn did_compute(&self, tag: &Option<Tag>, tracker: &Tracker) {
         self.snapshot.set(if tag.is_some() {
             tracker.revision()
         } else {
             ALWAYS
         });
-        *last = value;
     }
 
     #[inline]
@@ -77,12 +88,7 @@ impl Memo {
     }
 
     pub fn peek(&self) -> Value {
-        self.lend(Value::clone)
-    }
-
-    #[inline]
-    pub fn lend<R>(&self, read: impl FnOnce(&Value) -> R) -> R {
-        read(&self.state.borrow().0)
+        self.state.borrow().0.clone()
     }
 
     #[inline]

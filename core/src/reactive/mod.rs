@@ -5,7 +5,6 @@ mod memo;
 mod operator;
 mod reference;
 mod scope;
-mod source;
 mod tag;
 mod tracker;
 
@@ -15,7 +14,6 @@ pub(crate) use memo::Memo;
 pub(crate) use operator::Operator;
 pub(crate) use reference::Reference;
 pub(crate) use scope::Scope;
-pub(crate) use source::Source;
 pub(crate) use tag::{Revision, Tag};
 pub use tracker::Tracker;
 pub(crate) use tracker::{Consumed, Frame};

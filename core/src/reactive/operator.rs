@@ -1,7 +1,6 @@
 //! The built-in expressions that compute a value from positional operands. Each reads
 //! only the operands that it needs, since what it reads is what it depends on.
 
-use alloc::string::String;
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 
@@ -100,14 +99,14 @@ impl Operator {
             Self::Gte => ordered(Ordering::is_ge),
             Self::Lt => ordered(Ordering::is_lt),
             Self::Lte => ordered(Ordering::is_le),
-            Self::Concat => join(&mut all(), "", tracker).unwrap_or_default().into(),
+            Self::Concat => join(&mut all(), "", tracker).unwrap_or_else(|| "".into()),
             Self::Interpolate => {
                 let mut parts = all().filter(|part| !part.is_nullish());
-                join(&mut parts, "", tracker).map_or(Value::Null, Value::from)
+                join(&mut parts, "", tracker).unwrap_or(Value::Null)
             }
             Self::ClassList => {
                 let mut classes = all().filter(|class| !class.with_text(tracker, str::is_empty));
-                join(&mut classes, " ", tracker).map_or(Value::Null, Value::from)
+                join(&mut classes, " ", tracker).unwrap_or(Value::Null)
             }
             Self::Get => match at(0) {
                 Value::Undefined | Value::Null => Value::Undefined,
@@ -117,7 +116,11 @@ impl Operator {
             Self::Readonly => at(0),
             Self::Log => {
                 let mut parts = all().map(|value| value.to_js_string(tracker).into());
-                tracker.log(join(&mut parts, " ", tracker).unwrap_or_default());
+                tracker.log(
+                    join(&mut parts, " ", tracker)
+                        .unwrap_or_default()
+                        .to_text(tracker),
+                );
                 Value::Undefined
             }
             Self::Items => match at(0) {
@@ -144,20 +147,21 @@ fn join(
     parts: &mut dyn Iterator<Item = Value>,
     separator: &str,
     tracker: &Tracker,
-) -> Option<String> {
-    let mut joined = None::<String>;
-    for part in parts {
-        let separator = if joined.is_some() { separator } else { "" };
-        let joined = joined.get_or_insert_default();
-        part.with_text(tracker, |text| {
-            if joined.len() + text.len() > MAX_STRING_BYTES {
-                tracker.exceed_limit(Error::StringTooLong);
-            }
-            if !tracker.is_over_limit() {
-                joined.push_str(separator);
-                joined.push_str(text);
-            }
-        });
-    }
-    joined
+) -> Option<Value> {
+    let mut before = None;
+    let joined = Value::build_string(tracker, |joined| {
+        for part in parts {
+            part.with_text(tracker, |text| {
+                if joined.len() + text.len() > MAX_STRING_BYTES {
+                    tracker.exceed_limit(Error::StringTooLong);
+                }
+                let separator = before.replace(separator).unwrap_or_default();
+                if !tracker.is_over_limit() {
+                    joined.push_str(separator);
+                    joined.push_str(text);
+                }
+            });
+        }
+    });
+    before.map(|_| joined)
 }

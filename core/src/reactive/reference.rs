@@ -111,6 +111,10 @@ impl Reference {
         )
     }
 
+    pub fn property(parent: Reference, key: Rc<str>, tracker: &Tracker) -> Self {
+        Self::computed(Kind::Property(parent, key), tracker)
+    }
+
     pub fn truthy(operand: Reference, tracker: &Tracker) -> Self {
         Self::computed(Kind::Truthy(operand), tracker)
     }
@@ -173,7 +177,9 @@ impl Reference {
                 }
                 _ => Value::Undefined,
             },
-            Kind::Hash(arguments) => Object::bare(arguments.read_named::<M>(tracker)).into(),
+            Kind::Hash(arguments) => {
+                Object::named(arguments.names(), &|index| read(&arguments.all()[index])).into()
+            }
             Kind::Curry(kind, inner, arguments) => {
                 curry(*kind, read(inner), arguments, self.0.memo.peek())
             }
@@ -221,7 +227,7 @@ impl Reference {
                 kept.borrow_mut().push(child.clone());
                 child
             }
-            _ => Self::computed(Kind::Property(self.clone(), key.clone()), tracker),
+            _ => Self::property(self.clone(), key.clone(), tracker),
         };
         let entry = (name, Rc::downgrade(&child.0));
         match found {
@@ -233,13 +239,13 @@ impl Reference {
 
     /// Whether `child` can mean something other than a property of the present value.
     #[inline]
-    pub(super) fn has_own_children(&self) -> bool {
+    pub fn has_own_children(&self) -> bool {
         matches!(self.0.kind, Kind::Hash(_) | Kind::Unbound(_))
     }
 
     /// Whether the value is `===` the other. Where it can, this depends only on the
     /// writes that change the answer. A modifier would notice that, so only holes use it.
-    pub(super) fn equals_by_value<M: Meter>(&self, other: &Value, tracker: &Tracker) -> bool {
+    pub fn equals_by_value<M: Meter>(&self, other: &Value, tracker: &Tracker) -> bool {
         match &self.0.kind {
             Kind::Property(parent, key) if parent.is_constant() => parent
                 .read::<M>(tracker)
@@ -250,7 +256,7 @@ impl Reference {
 
     /// `read`, except that a comparison with a property of `this` goes through `equals_by_value`.
     #[inline]
-    pub(super) fn read_by_value<M: Meter>(&self, tracker: &Tracker) -> Value {
+    pub fn read_by_value<M: Meter>(&self, tracker: &Tracker) -> Value {
         if let Kind::Operator(operator @ (Operator::Eq | Operator::Neq), operands) = &self.0.kind
             && let [left, right] = &**operands
             && let Some((shared, own)) = [(right, left), (left, right)]
@@ -267,10 +273,15 @@ impl Reference {
         matches!(&self.0.kind, Kind::Property(parent, _) if parent.is_constant())
     }
 
-    /// Untracked, and `None` for a getter.
-    #[inline]
-    pub(super) fn stored_property(&self, key: &str) -> Option<Value> {
-        self.0.memo.lend(|value| value.as_object()?.stored(key))
+    pub fn as_constant(&self) -> Option<Value> {
+        self.is_constant().then(|| self.0.memo.peek())
+    }
+
+    /// Takes this for its first read, which depended on all that the one open frame has consumed.
+    pub fn start_with(&self, value: Value, tracker: &Tracker) {
+        self.0
+            .memo
+            .keep(value, tracker.tag_of_open_frame(), tracker);
     }
 
     pub fn is_mutable(&self) -> bool {

@@ -28,8 +28,9 @@ struct TagCell {
 
 enum Kind {
     Dirtyable {
-        /// The next write is reported to the updater.
-        armed: Cell<bool>,
+        /// It is in the tracker's chain of written tags, before `next_written`.
+        is_reported: Cell<bool>,
+        next_written: Cell<Option<Tag>>,
         /// A list has read its property as a key.
         is_key: Cell<bool>,
     },
@@ -59,7 +60,8 @@ impl Tag {
 
     pub fn dirtyable() -> Self {
         Self::new(Kind::Dirtyable {
-            armed: Cell::new(false),
+            is_reported: Cell::new(false),
+            next_written: Cell::default(),
             is_key: Cell::new(false),
         })
     }
@@ -155,15 +157,34 @@ impl Tag {
     #[inline]
     pub fn dirty(&self, tracker: &Tracker) {
         self.0.value.set(tracker.advance());
-        if let Kind::Dirtyable { armed, is_key } = &self.0.kind {
+        if let Kind::Dirtyable {
+            is_reported,
+            next_written,
+            is_key,
+        } = &self.0.kind
+        {
             if is_key.get() {
                 tracker.note_key_write();
             }
-            if armed.get() {
-                armed.set(false);
-                tracker.report_write(self);
+            if self.0.subscription.get() != 0 && !is_reported.replace(true) {
+                next_written.set(tracker.written.replace(Some(self.clone())));
             }
         }
+    }
+
+    /// Gives the next written tag.
+    #[inline]
+    pub fn leave_chain(&self) -> Option<Tag> {
+        let Kind::Dirtyable {
+            is_reported,
+            next_written,
+            ..
+        } = &self.0.kind
+        else {
+            return None;
+        };
+        is_reported.set(false);
+        next_written.take()
     }
 
     /// From now on, writing anything under this tag tells lists that a key may have changed.
@@ -179,15 +200,11 @@ impl Tag {
         (self.0.subscription.get() as usize).checked_sub(1)
     }
 
-    /// Also decides whether the next write is reported.
     #[inline]
     pub fn set_subscription(&self, index: Option<usize>) {
         self.0
             .subscription
             .set(index.map_or(0, |index| index as u32 + 1));
-        if let Kind::Dirtyable { armed, .. } = &self.0.kind {
-            armed.set(index.is_some());
-        }
     }
 
     pub fn is_shared(&self) -> bool {

@@ -18,11 +18,13 @@ pub struct Tracker {
     depth: Cell<u32>,
     /// The tags of all open frames, outermost first.
     consumed: RefCell<Vec<Consumed>>,
-    /// Written tags that a routing updater subscribes to.
-    written: RefCell<Vec<Tag>>,
+    /// The start of the chain of written tags that a routing updater subscribes to.
+    pub(super) written: Cell<Option<Tag>>,
     error: RefCell<Option<Error>>,
     is_over_limit: Cell<bool>,
     logged: RefCell<Vec<String>>,
+    /// Where `Value::build_string` writes.
+    pub(crate) scratch: Cell<String>,
     pub(crate) counters: Counters,
     #[cfg(debug_assertions)]
     pub(super) reference_token: Rc<()>,
@@ -44,13 +46,24 @@ impl Default for Tracker {
             last_key_write: Cell::new(INITIAL),
             depth: Cell::default(),
             consumed: RefCell::default(),
-            written: RefCell::default(),
+            written: Cell::default(),
             error: RefCell::default(),
             is_over_limit: Cell::default(),
             logged: RefCell::default(),
+            scratch: Cell::default(),
             counters: Counters::default(),
             #[cfg(debug_assertions)]
             reference_token: Rc::default(),
+        }
+    }
+}
+
+/// Link by link, since a long chain would not fit the stack.
+impl Drop for Tracker {
+    fn drop(&mut self) {
+        let mut written = self.take_written();
+        while let Some(tag) = written {
+            written = tag.leave_chain();
         }
     }
 }
@@ -118,6 +131,15 @@ impl Tracker {
         self.close_with(frame, |consumed| Tag::combine(consumed, previous))
     }
 
+    pub(super) fn tag_of_open_frame(&self) -> Option<Tag> {
+        debug_assert_eq!(
+            self.depth.get(),
+            1,
+            "a routed slot's frame is the outermost"
+        );
+        Tag::combine(&self.consumed.borrow(), None)
+    }
+
     pub(crate) fn untracked<R>(&self, read: impl FnOnce() -> R) -> R {
         let frame = self.open();
         let result = read();
@@ -132,13 +154,10 @@ impl Tracker {
         self.last_key_write.get()
     }
 
-    pub(super) fn report_write(&self, tag: &Tag) {
-        self.written.borrow_mut().push(tag.clone());
-    }
-
+    /// The first of the chain. `Tag::leave_chain` gives the next.
     #[inline]
-    pub(crate) fn pop_written(&self) -> Option<Tag> {
-        self.written.borrow_mut().pop()
+    pub(crate) fn take_written(&self) -> Option<Tag> {
+        self.written.take()
     }
 
     /// Keeps the first error for the end of the pass.

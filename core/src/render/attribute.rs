@@ -2,11 +2,11 @@
 
 use alloc::boxed::Box;
 
-use super::{BlockId, Environment, Leaf, Outcome};
+use super::{BlockId, Environment, Leaf, Outcome, Source};
 use crate::counts::Meter;
 use crate::dom::{EditOp, Name, Namespace, NodeId, PropertyValue, Text, Writer};
 use crate::program::{Sanitizer, Setter};
-use crate::reactive::{Revision, Source, Tag};
+use crate::reactive::{Revision, Tag};
 use crate::{Tracker, Value};
 
 const ON_SVG: u32 = 1 << 31;
@@ -67,7 +67,7 @@ impl UpdateDynamicAttribute {
         }
         let tag = match &source {
             Source::Reference(reference) => reference.tag(),
-            Source::Expression(..) => None,
+            Source::Expression(..) | Source::Field(..) => None,
         };
         is_live.then(|| Self {
             source,
@@ -92,7 +92,7 @@ impl UpdateDynamicAttribute {
 impl Leaf for UpdateDynamicAttribute {
     #[inline]
     fn evaluate<M: Meter>(&mut self, env: &mut Environment) -> Outcome {
-        if matches!(self.source, Source::Expression(..)) {
+        if !matches!(self.source, Source::Reference(_)) {
             self.update::<M>(env);
             return Outcome::Current;
         }
@@ -222,7 +222,7 @@ fn sanitize(value: Value, sanitizer: Sanitizer, tracker: &Tracker) -> Value {
             || has_scheme(url, "vbscript:")
             || sanitizer == Sanitizer::ScriptAndDataUrls && has_scheme(url, "data:");
         match &value {
-            _ if is_unsafe && !is_trusted => ["unsafe:", url].concat().into(),
+            _ if is_unsafe && !is_trusted => Value::concat(&["unsafe:", url], tracker),
             Value::String(_) => value.clone(),
             _ => url.into(),
         }

@@ -6,10 +6,10 @@ use alloc::vec::Vec;
 use super::listeners::Callbacks;
 use super::modifiers::Modifiers;
 use super::resolver::Resolver;
+use super::source::Source;
 use super::tree::{BlockId, Role, Tree};
 use crate::counts::Meter;
 use crate::dom::{EditOp, NodeId, Writer};
-use crate::reactive::Source;
 use crate::{Program, Registry, Tracker, Value};
 
 pub(crate) struct Environment {
@@ -39,9 +39,9 @@ impl Environment {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read<M: Meter>(&self, source: &Source) -> Value {
-        source.read::<M>(&self.program, &self.tracker)
+        source.read::<M>(self)
     }
 
     #[inline]

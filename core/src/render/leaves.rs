@@ -2,11 +2,11 @@
 
 use alloc::boxed::Box;
 
-use super::{Environment, ModifierDefinition, ModifierId, UpdateDynamicAttribute};
+use super::{Environment, ModifierDefinition, ModifierId, Source, UpdateDynamicAttribute};
 use crate::counts::Meter;
 use crate::dom::{Context, EditOp, NodeId, Text};
 use crate::program::{AppendRoutine, ContentType};
-use crate::reactive::{Reference, Revision, Source, Tag};
+use crate::reactive::{Reference, Revision, Tag};
 use crate::updaters::Describe;
 use crate::{Arguments, Tracker, Value};
 
@@ -155,6 +155,7 @@ impl TextHole {
     #[inline]
     fn show(&mut self, value: Value, env: &mut Environment) -> Outcome {
         if !value.is_primitive() {
+            self.source = Source::Reference(self.source.to_reference(value, env));
             return Outcome::Stale;
         }
         DynamicTextContent::show(value, self.node, &mut self.last, env);
@@ -177,18 +178,23 @@ impl UpdateModifier {
             tag,
         }
     }
-}
 
-impl Leaf for UpdateModifier {
-    #[inline]
-    fn evaluate<M: Meter>(&mut self, env: &mut Environment) -> Outcome {
-        env.tracker.consume(&self.tag);
+    #[inline(always)]
+    fn validate<M: Meter>(&mut self, env: &mut Environment) -> Outcome {
         let revision = self.tag.value::<M>(&env.tracker);
         if revision > self.last_updated {
             env.modifiers.schedule_update(self.modifier);
             self.last_updated = revision;
         }
         Outcome::Current
+    }
+}
+
+impl Leaf for UpdateModifier {
+    #[inline]
+    fn evaluate<M: Meter>(&mut self, env: &mut Environment) -> Outcome {
+        env.tracker.consume(&self.tag);
+        self.validate::<M>(env)
     }
 }
 
@@ -256,9 +262,9 @@ impl AnyLeaf {
         env: &mut Environment,
     ) -> Option<Outcome> {
         match self {
-            Self::Modifier(leaf) => Some(leaf.evaluate::<M>(env)),
+            Self::Modifier(leaf) => Some(leaf.validate::<M>(env)),
             Self::TextHole(leaf) => {
-                let value = leaf.source.fixed_property(&env.program)?;
+                let value = leaf.source.stored_field()?;
                 Some(leaf.show(value, env))
             }
             _ => None,

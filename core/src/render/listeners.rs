@@ -2,13 +2,12 @@
 
 use alloc::rc::Rc;
 
-use super::{BlockId, Environment};
+use super::{BlockId, Environment, Source};
+use crate::Value;
 use crate::arena::{Arena, Id};
 use crate::counts::Unmetered;
 use crate::dom::{CallbackId, EditOp, ListenerOptions, Name, NodeId};
-use crate::reactive::Source;
 use crate::value::Function;
-use crate::{Program, Tracker, Value};
 
 pub(crate) type CallbackKey = Id<Callback>;
 
@@ -76,10 +75,10 @@ impl Callbacks {
         }
     }
 
-    pub fn get(&self, id: CallbackId, program: &Program, tracker: &Tracker) -> Option<Value> {
+    pub fn get(&self, id: CallbackId, env: &Environment) -> Option<Value> {
         Some(match self.0.get(key_of(id))? {
             Callback::Function { function, .. } => Value::Function(function.clone()),
-            Callback::Lazy { source, .. } => source.read::<Unmetered>(program, tracker),
+            Callback::Lazy { source, .. } => source.read::<Unmetered>(env),
         })
     }
 

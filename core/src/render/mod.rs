@@ -8,6 +8,7 @@ mod list;
 mod listeners;
 mod modifiers;
 mod resolver;
+mod source;
 mod tree;
 
 pub(crate) use attribute::UpdateDynamicAttribute;
@@ -19,4 +20,5 @@ pub(crate) use leaves::{
 pub(crate) use list::{Item, Key, List};
 pub use modifiers::{Element, Modifier};
 pub(crate) use modifiers::{ModifierDefinition, ModifierId};
+pub(crate) use source::Source;
 pub(crate) use tree::{Block, BlockId, Bound, Closure, Role};

@@ -19,7 +19,8 @@ pub(crate) struct Resolver {
     registry: Registry,
     /// By literal, and by import.
     literals: Vec<Option<Reference>>,
-    helpers: Vec<Option<Reference>>,
+    helper_references: Vec<Option<Reference>>,
+    helpers: Vec<Option<Rc<Function>>>,
     modifiers: Vec<Option<ModifierDefinition>>,
     /// By component.
     states: Vec<Option<StateFactory>>,
@@ -35,14 +36,17 @@ impl Resolver {
             .components
             .iter()
             .map(|known| state(known.given_name).or(state(known.name)).cloned());
-        let modifiers = program
-            .imports
-            .iter()
-            .map(|import| find_modifier(registry, program.string(import.name)));
+        let (mut helpers, mut modifiers) = (Vec::new(), Vec::new());
+        for import in &program.imports {
+            let name = program.string(import.name);
+            helpers.push(registry.find_helper(name).cloned());
+            modifiers.push(find_modifier(registry, name));
+        }
         Self {
             literals: vec![None; program.literals.len()],
-            helpers: vec![None; program.imports.len()],
-            modifiers: modifiers.collect(),
+            helper_references: vec![None; program.imports.len()],
+            helpers,
+            modifiers,
             states: states.collect(),
             registry: registry.clone(),
             program,
@@ -70,18 +74,26 @@ impl Resolver {
         self.literal(0)
     }
 
-    pub fn helper(&mut self, import: u32) -> Option<Reference> {
-        let cached = &mut self.helpers[import as usize];
-        if cached.is_none() {
-            let name = self
-                .program
-                .string(self.program.imports[import as usize].name);
-            *cached = Some(Reference::constant(
-                self.registry.find_helper(name)?.clone(),
-                &self.tracker,
-            ));
+    pub fn has_helper(&self, import: u32) -> bool {
+        self.helpers[import as usize].is_some()
+    }
+
+    #[inline]
+    pub fn helper_or_fail(&self, import: u32) -> Option<&Rc<Function>> {
+        let helper = self.helpers[import as usize].as_ref();
+        if helper.is_none() {
+            self.fail_import("helper", import);
         }
-        cached.clone()
+        helper
+    }
+
+    pub fn helper_reference(&mut self, import: u32) -> Option<Reference> {
+        if self.helper_references[import as usize].is_none() {
+            let helper = Value::Function(self.helper_or_fail(import)?.clone());
+            self.helper_references[import as usize] =
+                Some(Reference::constant(helper, &self.tracker));
+        }
+        self.helper_references[import as usize].clone()
     }
 
     pub fn modifier(&self, import: u32) -> Option<ModifierDefinition> {
@@ -108,8 +120,9 @@ impl Resolver {
         let program = &self.program;
         let value = match kind {
             "helper" => Operator::named(name)
-                .map(|operator| Value::Function(Function::operator(operator)))
-                .or_else(|| self.registry.find_helper(name).cloned()),
+                .map(Function::operator)
+                .or_else(|| self.registry.find_helper(name).cloned())
+                .map(Value::Function),
             "modifier" => self
                 .modifier_named(name)
                 .map(|_| Value::Modifier(Definition::named(name.into()))),
@@ -149,14 +162,15 @@ impl Resolver {
 
     pub fn unique_id(&mut self) -> Value {
         self.unique_ids += 1;
-        ["unique-", itoa::Buffer::new().format(self.unique_ids)]
-            .concat()
-            .into()
+        Value::concat(
+            &["unique-", itoa::Buffer::new().format(self.unique_ids)],
+            &self.tracker,
+        )
     }
 
     pub fn forget_references(&mut self) {
         self.literals.fill(None);
-        self.helpers.fill(None);
+        self.helper_references.fill(None);
     }
 }
 

@@ -107,16 +107,35 @@ impl Function {
                 tracker,
             )),
             Body::Native(_) | Body::Bound(_) => {
-                let mut values: Values = positional
-                    .iter()
-                    .map(|argument| argument.read::<M>(tracker))
-                    .collect();
-                if !arguments.names().is_empty() {
-                    values.push(Object::bare(arguments.read_named::<M>(tracker)).into());
-                }
-                self.call(&values, tracker)
+                let all = arguments.all();
+                self.call_with(
+                    all.len(),
+                    arguments.names(),
+                    &|at| all[at].read::<M>(tracker),
+                    tracker,
+                )
             }
         }
+    }
+
+    /// Reads `count` arguments. The last have these names, and are passed as one object.
+    pub(crate) fn call_with(
+        &self,
+        count: usize,
+        names: &[Rc<str>],
+        read: &dyn Fn(usize) -> Value,
+        tracker: &Tracker,
+    ) -> Result<Value, Error> {
+        if count == 1 && names.is_empty() {
+            return self.call(&[read(0)], tracker);
+        }
+        let positional = count - names.len();
+        let mut values = Values::new();
+        (0..positional).for_each(|at| values.push(read(at)));
+        if !names.is_empty() {
+            values.push(Object::named(names, &|at| read(positional + at)).into());
+        }
+        self.call(&values, tracker)
     }
 }
 

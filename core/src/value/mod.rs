@@ -27,6 +27,8 @@ use crate::counts::Meter;
 use crate::dom::{HostNode, utf16_length};
 use crate::{Error, Tracker};
 
+const KEPT_SCRATCH_BYTES: usize = 1024;
+
 #[derive(Clone, Default)]
 pub enum Value {
     #[default]
@@ -51,6 +53,25 @@ impl Value {
     /// A function. Called as a helper, it gets any named arguments as one more, last, object.
     pub fn function(body: impl Fn(&[Value], &Tracker) -> Result<Value, Error> + 'static) -> Self {
         Self::Function(Function::native(Box::new(body)))
+    }
+
+    /// The parts as one string, in one allocation where going through a `String` takes two.
+    pub fn concat(parts: &[&str], tracker: &Tracker) -> Self {
+        Self::build_string(tracker, |text| {
+            parts.iter().for_each(|part| text.push_str(part))
+        })
+    }
+
+    #[inline]
+    pub(crate) fn build_string(tracker: &Tracker, write: impl FnOnce(&mut String)) -> Self {
+        let mut text = tracker.scratch.take();
+        write(&mut text);
+        let value = text.as_str().into();
+        if text.capacity() <= KEPT_SCRATCH_BYTES {
+            text.clear();
+            tracker.scratch.set(text);
+        }
+        value
     }
 
     #[inline]
@@ -139,7 +160,10 @@ impl Value {
     /// Equality of `Map` keys.
     #[inline]
     pub(crate) fn is_same_key(&self, other: &Value) -> bool {
-        self.strictly_equals(other) || self.is_same(other)
+        match (self, other) {
+            (Self::Number(a), Self::Number(b)) => a == b || a.is_nan() && b.is_nan(),
+            _ => self.strictly_equals(other),
+        }
     }
 
     /// Agrees with `is_same_key`.

@@ -78,6 +78,14 @@ impl Object {
         Self::build(&mut entries.into_iter(), true)
     }
 
+    /// The bare object of some named arguments.
+    pub(crate) fn named(names: &[Rc<str>], read: &dyn Fn(usize) -> Value) -> Rc<Self> {
+        Self::build(
+            &mut (0..names.len()).map(|at| (names[at].clone(), read(at))),
+            true,
+        )
+    }
+
     fn build(entries: &mut dyn Iterator<Item = (Rc<str>, Value)>, bare: bool) -> Rc<Self> {
         let mut table = Table::default();
         table.properties.reserve_exact(entries.size_hint().0);
@@ -98,14 +106,19 @@ impl Object {
     #[inline(always)]
     fn content(&self, key: &str, tracker: &Tracker) -> Content {
         let mut table = self.table.borrow_mut();
-        let tracked = !self.bare && tracker.is_tracking();
         let position = match table.position(key) {
             Some(position) => position,
-            None if tracked => table.push(key.into(), Content::Absent, None),
+            None if !self.bare && tracker.is_tracking() => {
+                table.push(key.into(), Content::Absent, None)
+            }
             None => return Content::Absent,
         };
-        let property = &mut table.properties[position];
-        if tracked {
+        self.read(&mut table.properties[position], tracker)
+    }
+
+    #[inline(always)]
+    fn read(&self, property: &mut Property, tracker: &Tracker) -> Content {
+        if !self.bare {
             tracker.consume_lazy(&mut property.tag);
         }
         property.content.clone()
@@ -121,7 +134,21 @@ impl Object {
     }
 
     pub(super) fn get_cached<M: Meter>(&self, key: &str, tracker: &Tracker) -> Value {
-        match self.content(key, tracker) {
+        self.cached::<M>(self.content(key, tracker), tracker)
+    }
+
+    /// `get_cached`, by position.
+    pub(crate) fn get_at<M: Meter>(&self, position: u32, tracker: &Tracker) -> Value {
+        let content = self.read(
+            &mut self.table.borrow_mut().properties[position as usize],
+            tracker,
+        );
+        self.cached::<M>(content, tracker)
+    }
+
+    #[inline]
+    fn cached<M: Meter>(&self, content: Content, tracker: &Tracker) -> Value {
+        match content {
             Content::Value(value) => value,
             Content::Absent => Value::Undefined,
             Content::Getter(getter) => getter
@@ -130,11 +157,23 @@ impl Object {
         }
     }
 
-    /// Untracked, and `None` for a getter or a missing key.
-    #[inline]
-    pub(crate) fn stored(&self, key: &str) -> Option<Value> {
+    /// `None` for a getter or a missing key. A key that has been set keeps its position.
+    pub(crate) fn position_of_stored(&self, key: &str) -> Option<u32> {
         let table = self.table.borrow();
-        match &table.properties[table.position(key)?].content {
+        let position = table.position(key)?;
+        matches!(table.properties[position].content, Content::Value(_)).then_some(position as u32)
+    }
+
+    pub(crate) fn key_at(&self, position: u32) -> Rc<str> {
+        self.table.borrow().properties[position as usize]
+            .key
+            .clone()
+    }
+
+    /// Untracked, and `None` for a getter.
+    #[inline]
+    pub(crate) fn stored_at(&self, position: u32) -> Option<Value> {
+        match &self.table.borrow().properties[position as usize].content {
             Content::Value(value) => Some(value.clone()),
             Content::Absent | Content::Getter(_) => None,
         }
@@ -353,6 +392,7 @@ impl Rare {
 /// Most keys are short enough to compare as two overlapping words, with no call of `memcmp`.
 #[inline]
 fn is_same_name(a: &str, b: &str) -> bool {
+    #[inline(always)]
     fn ends<const N: usize>(key: &str) -> Option<([u8; N], [u8; N])> {
         Some((
             *key.as_bytes().first_chunk()?,

@@ -3,8 +3,8 @@
 use super::{Machine, pop, top};
 use crate::dom::{Context, EditOp, NodeId, Text};
 use crate::program::{Address, NONE};
-use crate::reactive::{Reference, Scope, Source};
-use crate::render::{Assert, AssertFilter, BlockId, Bound, Closure, Filter, Role};
+use crate::reactive::{Reference, Scope};
+use crate::render::{Assert, AssertFilter, BlockId, Bound, Closure, Filter, Role, Source};
 use crate::updaters::Updater;
 use crate::{Arguments, Value};
 

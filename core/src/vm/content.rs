@@ -4,8 +4,7 @@ use super::{Machine, pop};
 use crate::Value;
 use crate::dom::{EditOp, Name, NodeId, Text};
 use crate::program::Address;
-use crate::reactive::Source;
-use crate::render::{DynamicTextContent, Role};
+use crate::render::{DynamicTextContent, Role, Source};
 use crate::updaters::Updater;
 
 impl<U: Updater> Machine<U> {

@@ -8,10 +8,10 @@ use super::{Machine, pop, top, top_mut};
 use crate::counts::Unmetered;
 use crate::dom::{Context, EditOp, Name, Namespace, NodeId, Text};
 use crate::program::NONE;
-use crate::reactive::{Operator, Reference, Source};
+use crate::reactive::{Operator, Reference};
 use crate::render::{
-    BlockId, Environment, ModifierDefinition, UpdateDynamicAttribute, UpdateDynamicModifier,
-    UpdateModifier,
+    BlockId, Environment, ModifierDefinition, Source, UpdateDynamicAttribute,
+    UpdateDynamicModifier, UpdateModifier,
 };
 use crate::updaters::Updater;
 use crate::{Arguments, Program};

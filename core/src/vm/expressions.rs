@@ -40,8 +40,7 @@ impl<U: Updater> Machine<U> {
             }
             Op::Helper => {
                 let arguments = self.pop_arguments();
-                let Some(helper) = self.env.resolver.helper(operands[0]) else {
-                    self.env.resolver.fail_import("helper", operands[0]);
+                let Some(helper) = self.env.resolver.helper_reference(operands[0]) else {
                     return self.env.resolver.undefined();
                 };
                 Reference::helper(helper, arguments, tracker)

@@ -7,8 +7,10 @@ use alloc::vec::Vec;
 use super::{Machine, pop, top};
 use crate::dom::{Context, EditOp, Name, Namespace, NodeId, Text};
 use crate::program::{AppendRoutine, NONE, Op, Part};
-use crate::reactive::{Scope, Source};
-use crate::render::{BlockId, Bound, Closure, Filter, Role, TextHole, UpdateDynamicAttribute};
+use crate::reactive::{Reference, Scope};
+use crate::render::{
+    BlockId, Bound, Closure, Filter, Role, Source, TextHole, UpdateDynamicAttribute,
+};
 use crate::updaters::Updater;
 use crate::{Arguments, Program};
 
@@ -110,7 +112,7 @@ impl<U: Updater> Machine<U> {
     fn source(&mut self, expression: u32) -> Source {
         match expression {
             NONE => Source::Reference(self.pop()),
-            _ => Source::Expression(expression, self.scope().clone()),
+            _ => Source::in_place(expression, self.scope(), &self.env),
         }
     }
 
@@ -209,7 +211,7 @@ impl<U: Updater> Machine<U> {
         self.record(|env| {
             let last = env.read::<U::Meter>(&source);
             if !last.is_primitive() {
-                shown = Err(source);
+                shown = Err(source.to_reference(last, env));
                 return None;
             }
             let (op, node) = bound.map_or_else(
@@ -237,7 +239,7 @@ impl<U: Updater> Machine<U> {
                 self.did_append(Bound::Node(node));
                 self.pc += Op::EndTextHole.size();
             }
-            Err(source) => self.call_append_routine(source, routine, bound),
+            Err(value) => self.call_append_routine(value, routine, bound),
         }
     }
 
@@ -245,7 +247,7 @@ impl<U: Updater> Machine<U> {
     #[cold]
     fn call_append_routine(
         &mut self,
-        source: Source,
+        value: Reference,
         routine: AppendRoutine,
         placeholder: Option<BoundNode>,
     ) {
@@ -257,8 +259,7 @@ impl<U: Updater> Machine<U> {
                 .push(EditOp::RemoveRange, [id.0, id.0]);
             self.push_container(NodeId::NONE, context);
         }
-        self.stack
-            .push(source.into_reference(&self.env.program, &self.env.tracker));
+        self.stack.push(value);
         self.push_frame();
         let body = self.env.program.routine(routine as u32).address + Op::Enter.size();
         self.return_address = core::mem::replace(&mut self.pc, body);
@@ -267,17 +268,16 @@ impl<U: Updater> Machine<U> {
 
     /// Makes an append block that stands where the hole's text node is. The caller rebuilds it.
     #[cold]
-    pub fn block_for_text_hole(&mut self, hole: &TextHole, owner: BlockId) -> BlockId {
+    pub fn block_for_text_hole(&mut self, hole: TextHole, owner: BlockId) -> BlockId {
+        let Source::Reference(value) = hole.source else {
+            unreachable!("a stale text hole has made its reference")
+        };
         let env = &mut self.env;
         let closure = Closure {
             address: env.program.routine(hole.routine as u32).address + Op::Enter.size(),
             // An append routine names no variable.
             scope: Scope::template(env.resolver.undefined(), Arguments::default(), NONE, None),
-            captured: Some(
-                hole.source
-                    .clone()
-                    .into_reference(&env.program, &env.tracker),
-            ),
+            captured: Some(value),
             context: hole.context,
             depth: hole.depth.saturating_add(1),
         };

@@ -22,8 +22,8 @@ use sync::SyncScratch;
 
 use crate::dom::{Context, EditOp, Name};
 use crate::program::{Address, Handle, NONE, Op};
-use crate::reactive::{Frame as TrackingFrame, Reference, Scope, Source};
-use crate::render::{BlockId, Environment, Filter, Leaf, ModifierId};
+use crate::reactive::{Frame as TrackingFrame, Reference, Scope};
+use crate::render::{BlockId, Environment, Filter, Leaf, ModifierId, Source};
 use crate::updaters::Updater;
 use crate::{Program, Registry, Value};
 
@@ -122,7 +122,7 @@ impl<U: Updater> Machine<U> {
             Op::JumpEq => self.jump_if(self.register == operand(1), operand(0)),
             Op::JumpIfEmpty => self.jump_if_empty(operand(0)),
             Op::JumpUnlessHelper => {
-                let is_missing = self.env.resolver.helper(operand(1)).is_none();
+                let is_missing = !self.env.resolver.has_helper(operand(1));
                 self.jump_if(is_missing, operand(0));
             }
             Op::Constant | Op::Primitive => self.register = operand(0),

@@ -3,6 +3,7 @@
 mod counts;
 mod lists;
 mod registry;
+mod routing;
 mod spike;
 
 use std::rc::Rc;

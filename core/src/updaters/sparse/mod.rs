@@ -34,43 +34,45 @@ pub(crate) struct Sparse<M: Meter> {
     open: Vec<OpenInstance>,
     /// The slots of the open instances, whose sizes are settled only once a clause is chosen.
     open_slots: Vec<Slot>,
-    /// A stack of the woken slots or items of each instance that is running, and a work list.
+    /// A stack of the woken items of each list that is running, and a work list.
     order: Vec<u64>,
     meter: PhantomData<M>,
 }
 
 struct Instance {
-    /// `NONE` for an array slot's leaves, and for a list the plan of its items.
+    /// `NONE` for an array slot's leaves, `GROUP` for a group, and for a list the plan of its items.
     plan: PlanId,
+    /// `WIDTH` at most.
     slots: Box<[Slot]>,
     /// The block that it renders into.
     block: BlockId,
     parent: Option<InstanceId>,
     /// Its slot in the parent, or `ITEM`.
     slot: u32,
-    /// The start of a chain of woken slots, or in a list of woken items.
-    first_woken: u32,
-    /// An item's link in that chain.
-    next_woken: u32,
+    /// A bit for each slot.
+    woken: u32,
+    /// A list's first woken item, or the one after an item.
+    next_woken: Option<InstanceId>,
 }
 
 /// The slot of an item, whose place is its list's business.
 const ITEM: u32 = u32::MAX;
-/// The end of a chain.
-const END: u32 = u32::MAX - 1;
-/// The link of what is in no chain.
-const ASLEEP: u32 = u32::MAX;
+const WIDTH: usize = u32::BITS as usize;
+/// The plan of an instance that holds some of the slots of a wider one.
+const GROUP: PlanId = NONE - 1;
 
+#[derive(Default)]
 struct Slot {
     record: Record,
     inputs: Option<EdgeId>,
-    next_woken: u32,
 }
 
+#[derive(Default)]
 enum Record {
+    #[default]
     Empty,
     Leaf(AnyLeaf),
-    /// A call, or an array slot's leaves.
+    /// A call, a group, or an array slot's leaves.
     Nested(InstanceId),
     Block(InstanceId),
     List(InstanceId),
@@ -80,16 +82,6 @@ struct OpenInstance {
     id: InstanceId,
     plan: PlanId,
     first_slot: usize,
-}
-
-impl Default for Slot {
-    fn default() -> Self {
-        Self {
-            record: Record::Empty,
-            inputs: None,
-            next_woken: ASLEEP,
-        }
-    }
 }
 
 impl<M: Meter> Sparse<M> {
@@ -108,8 +100,8 @@ impl<M: Meter> Sparse<M> {
             block,
             parent,
             slot,
-            first_woken: END,
-            next_woken: ASLEEP,
+            woken: 0,
+            next_woken: None,
         })
     }
 
@@ -165,6 +157,9 @@ impl<M: Meter> Sparse<M> {
             plan,
             first_slot,
         } = pop(&mut self.open);
+        while self.open_slots.len() - first_slot > WIDTH {
+            self.gather_into_groups(id, first_slot);
+        }
         let instance = &mut self.instances[id];
         instance.plan = plan;
         if self.open_slots[first_slot..]
@@ -175,6 +170,34 @@ impl<M: Meter> Sparse<M> {
         }
         self.open_slots.truncate(first_slot);
         id
+    }
+
+    /// Replaces the closing instance's slots with one for each `WIDTH` of them.
+    #[cold]
+    fn gather_into_groups(&mut self, id: InstanceId, first_slot: usize) {
+        let groups = (self.open_slots.len() - first_slot).div_ceil(WIDTH);
+        let nested = (0..groups).rev().map(|index| {
+            let group = self.create(GROUP, self.instances[id].block, Some(id), index as u32);
+            let slots = self.open_slots.split_off(first_slot + index * WIDTH);
+            for (index, slot) in (0..).zip(&slots) {
+                self.subscriptions.readdress(slot.inputs, (group, index));
+                if let Record::Nested(child) | Record::Block(child) | Record::List(child) =
+                    slot.record
+                {
+                    let child = &mut self.instances[child];
+                    (child.parent, child.slot) = (Some(group), index);
+                }
+            }
+            self.instances[group].slots = slots.into();
+            group
+        });
+        let mut nested: Vec<_> = nested.collect();
+        while let Some(group) = nested.pop() {
+            self.open_slots.push(Slot {
+                record: Record::Nested(group),
+                inputs: None,
+            });
+        }
     }
 
     fn instance_of(&self, block: BlockId) -> InstanceId {
@@ -203,18 +226,33 @@ impl<M: Meter> Sparse<M> {
     }
 
     #[cfg(feature = "native")]
+    fn ungrouped(&self, id: InstanceId) -> Vec<&Slot> {
+        let slots = self.instances[id].slots.iter();
+        slots
+            .flat_map(|slot| match slot.record {
+                Record::Nested(group) if self.instances[group].plan == GROUP => {
+                    self.ungrouped(group)
+                }
+                _ => vec![slot],
+            })
+            .collect()
+    }
+
+    #[cfg(feature = "native")]
     fn dump_instance(&self, kind: Nested, id: InstanceId, env: &Environment) -> Dump {
-        let instance = &self.instances[id];
-        let slots = instance.slots.iter().map(|slot| match &slot.record {
-            Record::Empty => Dump::Hole,
-            Record::Leaf(leaf) => leaf.describe(env),
-            Record::Nested(callee) => self.dump_instance(Nested::Call, *callee, env),
-            Record::Block(block) => self.dump_instance(Nested::Block, *block, env),
-            Record::List(list) => Dump::list(self.instances[*list].block, env, |item| {
-                self.dump_instance(Nested::Item, self.instance_of(item), env)
-            }),
-        });
-        match instance.plan {
+        let slots = self
+            .ungrouped(id)
+            .into_iter()
+            .map(|slot| match &slot.record {
+                Record::Empty => Dump::Hole,
+                Record::Leaf(leaf) => leaf.describe(env),
+                Record::Nested(callee) => self.dump_instance(Nested::Call, *callee, env),
+                Record::Block(block) => self.dump_instance(Nested::Block, *block, env),
+                Record::List(list) => Dump::list(self.instances[*list].block, env, |item| {
+                    self.dump_instance(Nested::Item, self.instance_of(item), env)
+                }),
+            });
+        match self.instances[id].plan {
             NONE => Dump::Multi(slots.collect()),
             plan => Dump::Nested(kind, Some(plan), slots.collect()),
         }
@@ -259,7 +297,6 @@ impl<M: Meter> Updater for Sparse<M> {
             self.open_slots[open.first_slot + slot] = Slot {
                 record: Record::Leaf(leaf.into()),
                 inputs,
-                next_woken: ASLEEP,
             };
         });
     }
@@ -278,7 +315,7 @@ impl<M: Meter> Updater for Sparse<M> {
     fn reopen_block(&mut self, block: BlockId, env: &Environment) {
         let id = self.instance_of(block);
         self.empty(id);
-        self.instances[id].first_woken = END;
+        self.instances[id].woken = 0;
         self.open(id, &env.program);
     }
 

@@ -1,79 +1,44 @@
 //! Waking slots and running them.
 //!
-//! A woken slot is chained to its instance, and that instance's slot to its parent, up to the root.
-//! A pass follows the chains from the root in slot order. So a child never runs on data that its
+//! Waking a slot sets its bit in its instance, and that instance's bit in its parent, up to the root.
+//! A pass follows the bits from the root in slot order. So a child never runs on data that its
 //! `{{#if}}` has just excluded, and modifiers are queued in the order that a full walk meets them.
 
-use alloc::vec::Vec;
-
-use super::{ASLEEP, END, ITEM, Instance, InstanceId, Record, Slot, SlotAddress, Sparse};
+use super::{ITEM, Instance, InstanceId, Record, SlotAddress, Sparse};
 use crate::Tracker;
-use crate::arena::{Arena, Id};
+use crate::arena::Arena;
 use crate::counts::Meter;
 use crate::render::{AnyLeaf, BlockId, Outcome};
 use crate::sort::sort;
 use crate::vm::Machine;
 
-/// Chains the slot, and its ancestors up to the first that is awake already.
-#[inline]
+/// Stops at the first instance that is awake already, whose ancestors are awake too.
+#[inline(always)]
 fn wake(instances: &mut Arena<Instance>, (mut id, mut slot): SlotAddress) {
     loop {
         let instance = &mut instances[id];
-        let link = &mut instance.slots[slot as usize].next_woken;
-        if *link != ASLEEP {
-            return;
-        }
-        *link = instance.first_woken;
-        match instance.slots.get_mut(instance.first_woken as usize) {
-            // Second place keeps a short chain in order, so that it needs no sorting.
-            Some(first) if instance.first_woken < slot => {
-                let rest = core::mem::replace(&mut first.next_woken, slot);
-                instance.slots[slot as usize].next_woken = rest;
-            }
-            _ => instance.first_woken = slot,
-        }
-        let Some(mut parent) = instance.parent else {
+        let was_asleep = instance.woken == 0;
+        instance.woken |= 1 << slot;
+        let (Some(parent), true) = (instance.parent, was_asleep) else {
             return;
         };
-        slot = instance.slot;
-        if slot == ITEM {
-            if instance.next_woken != ASLEEP {
-                return;
-            }
-            let list = &mut instances[parent];
-            let next = core::mem::replace(&mut list.first_woken, id.index() as u32);
-            (parent, slot) = (list.parent.unwrap_or(parent), list.slot);
-            instances[id].next_woken = next;
-        }
-        id = parent;
+        (id, slot) = match instance.slot {
+            ITEM => chain_item(instances, parent, id),
+            slot => (parent, slot),
+        };
     }
 }
 
+/// Adds the item to its list's woken ones, and gives the list's own slot.
 #[inline]
-fn is_in_order(slots: &[Slot], mut at: u32) -> bool {
-    while let Some(slot) = slots.get(at as usize) {
-        if slot.next_woken < core::mem::replace(&mut at, slot.next_woken) {
-            return false;
-        }
-    }
-    true
-}
-
-/// Relinks a chain of woken slots in slot order, and gives its start.
-#[inline(never)]
-fn sort_chain(slots: &mut [Slot], mut at: u32, scratch: &mut Vec<u64>) -> u32 {
-    let base = scratch.len();
-    while let Some(slot) = slots.get(at as usize) {
-        scratch.push(at.into());
-        at = slot.next_woken;
-    }
-    sort(&mut scratch[base..]);
-    let start = scratch[base..].iter().rfold(END, |next, &slot| {
-        slots[slot as usize].next_woken = next;
-        slot as u32
-    });
-    scratch.truncate(base);
-    start
+fn chain_item(instances: &mut Arena<Instance>, list: InstanceId, item: InstanceId) -> SlotAddress {
+    let head = &mut instances[list];
+    let (address, next) = (
+        (head.parent.unwrap_or(list), head.slot),
+        head.next_woken.replace(item),
+    );
+    instances[item].next_woken = next;
+    address
 }
 
 impl<M: Meter> Sparse<M> {
@@ -89,55 +54,52 @@ impl<M: Meter> Sparse<M> {
         }
     }
 
+    /// A slot that is woken after its turn stays awake for the next pass.
     fn run(vm: &mut Machine<Self>, id: InstanceId) -> Outcome {
-        let Instance {
-            slots, first_woken, ..
-        } = &mut vm.updater.instances[id];
-        let mut next = core::mem::replace(first_woken, END);
-        if !is_in_order(slots, next) {
-            next = sort_chain(slots, next, &mut vm.updater.order);
-        }
-        while next != END {
-            M::count(&vm.env.tracker.counters.visited);
-            let address = (id, next);
+        let mut to_come = u32::MAX;
+        loop {
             let Self {
                 instances,
                 subscriptions,
                 ..
             } = &mut vm.updater;
-            let slot = &mut instances[id].slots[next as usize];
-            next = slot.next_woken;
+            let instance = &mut instances[id];
+            if instance.woken & to_come == 0 {
+                return Outcome::Current;
+            }
+            M::count(&vm.env.tracker.counters.visited);
+            let index = (instance.woken & to_come).trailing_zeros();
+            to_come = !1 << index;
+            let (address, slot) = ((id, index), &mut instance.slots[index as usize]);
             let Record::Leaf(leaf) = &mut slot.record else {
                 if Self::run_nested(vm, address) == Outcome::Stale {
                     return Outcome::Stale;
                 }
                 continue;
             };
-            let outcome = leaf
-                .evaluate_if_inputs_are_fixed::<M>(&mut vm.env)
-                .unwrap_or_else(|| {
+            instance.woken ^= 1 << index;
+            let outcome = match leaf.evaluate_if_inputs_are_fixed::<M>(&mut vm.env) {
+                Some(outcome) => outcome,
+                None => {
                     let frame = vm.env.tracker.open();
                     let outcome = leaf.evaluate::<M>(&mut vm.env);
                     slot.inputs = vm.env.tracker.close_with(frame, |consumed| {
-                        subscriptions.follow(
-                            slot.inputs,
-                            consumed.iter().map(|entry| &entry.tag),
-                            address,
-                        )
+                        let tags = consumed.iter().map(|entry| &entry.tag);
+                        subscriptions.follow(slot.inputs, tags, address)
                     });
                     outcome
-                });
-            slot.next_woken = ASLEEP;
+                }
+            };
             match (outcome, leaf) {
                 (Outcome::Current, _) => {}
                 (Outcome::Stale, AnyLeaf::TextHole(_)) => Self::turn_into_block(vm, address),
                 (Outcome::Stale, _) => return Outcome::Stale,
             }
         }
-        Outcome::Current
     }
 
     /// The slot stays awake while it runs, so that a wake from below stops there.
+    #[inline(never)]
     fn run_nested(vm: &mut Machine<Self>, address @ (id, index): SlotAddress) -> Outcome {
         let child = match vm.updater.instances[id].slots[index as usize].record {
             Record::Nested(child) => {
@@ -151,7 +113,9 @@ impl<M: Meter> Sparse<M> {
                 child
             }
             Record::List(child) => {
-                Self::update_list(vm, child, address);
+                if Self::update_list(vm, child, address) {
+                    return Outcome::Current;
+                }
                 child
             }
             Record::Empty | Record::Leaf(_) => {
@@ -159,16 +123,18 @@ impl<M: Meter> Sparse<M> {
             }
         };
         let instances = &mut vm.updater.instances;
-        instances[id].slots[index as usize].next_woken = ASLEEP;
-        if instances[child].first_woken != END {
-            // Something wrote during the pass, to a slot that had already run.
-            wake(instances, address);
+        if instances[child].woken == 0 {
+            instances[id].woken ^= 1 << index;
         }
         Outcome::Current
     }
 
-    #[inline(never)]
-    fn update_list(vm: &mut Machine<Self>, id: InstanceId, address @ (parent, index): SlotAddress) {
+    /// Gives whether something has woken an item after its turn.
+    fn update_list(
+        vm: &mut Machine<Self>,
+        id: InstanceId,
+        address @ (parent, index): SlotAddress,
+    ) -> bool {
         let list = vm.updater.instances[id].block;
         let has_changed = vm.list_has_changed(list);
         let base = vm.updater.order.len();
@@ -205,17 +171,20 @@ impl<M: Meter> Sparse<M> {
             let item = vm.updater.of_block[block_of(vm.updater.order[at])];
             if let Some(item) = item.filter(|&item| vm.updater.instances[item].parent == Some(id)) {
                 M::count(&vm.env.tracker.counters.visited);
-                vm.updater.instances[item].next_woken = ASLEEP;
                 Self::update_block(vm, item);
+                if vm.updater.instances[item].woken != 0 {
+                    chain_item(&mut vm.updater.instances, id, item);
+                }
             }
         }
         vm.updater.order.truncate(base);
+        vm.updater.instances[id].next_woken.is_some()
     }
 
     fn take_woken_items(&mut self, list: InstanceId) {
-        let mut link = core::mem::replace(&mut self.instances[list].first_woken, END);
-        while link != END {
-            let item = &self.instances[Id::from_index(link as usize)];
+        let mut link = self.instances[list].next_woken.take();
+        while let Some(item) = link {
+            let item = &self.instances[item];
             self.order.push(item.block.index() as u64);
             link = item.next_woken;
         }
@@ -225,14 +194,14 @@ impl<M: Meter> Sparse<M> {
     #[inline(never)]
     fn turn_into_block(vm: &mut Machine<Self>, (id, index): SlotAddress) {
         let instance = &mut vm.updater.instances[id];
-        let (owner, plan) = (
+        let (owner, slot) = (
             instance.block,
-            vm.env.program.plan(instance.plan).children[index as usize],
+            core::mem::take(&mut instance.slots[index as usize]),
         );
-        let slot = core::mem::take(&mut instance.slots[index as usize]);
         vm.updater.subscriptions.unlink(slot.inputs);
         if let Record::Leaf(AnyLeaf::TextHole(hole)) = slot.record {
-            let block = vm.block_for_text_hole(&hole, owner);
+            let plan = vm.env.program.plan_of_append_block(hole.routine as u32);
+            let block = vm.block_for_text_hole(hole, owner);
             let child = vm.updater.create_for_block(plan, block, Some(id), index);
             vm.updater.instances[id].slots[index as usize].record = Record::Block(child);
             vm.rebuild(block);

@@ -17,8 +17,10 @@ type NodeId = Id<Node>;
 pub(super) struct Subscriptions {
     nodes: Arena<Node>,
     edges: Arena<Edge>,
-    /// Derived tags whose inputs wait to be linked, unlinked or walked.
+    /// Derived tags whose inputs wait to be linked or unlinked.
     pending: Vec<NodeId>,
+    /// Where a routing goes on, once it has been through a derived tag.
+    later: Vec<EdgeId>,
     /// Numbers each routing, so that it passes through a derived tag once.
     routing: u32,
 }
@@ -63,6 +65,14 @@ impl Subscriptions {
             return inputs;
         }
         self.relink(inputs, tags, Reader::Slot(instance, slot))
+    }
+
+    /// The slot with these inputs has moved.
+    pub fn readdress(&mut self, mut inputs: Option<EdgeId>, (instance, slot): SlotAddress) {
+        while let Some(edge) = inputs {
+            let edge = &mut self.edges[edge];
+            (edge.reader, inputs) = (Reader::Slot(instance, slot), edge.next_input);
+        }
     }
 
     /// A modifier's tag has a new child.
@@ -184,30 +194,35 @@ impl Subscriptions {
     #[inline]
     pub fn route_writes(&mut self, tracker: &Tracker, mut wake: impl FnMut(SlotAddress)) {
         self.routing = self.routing.wrapping_add(1).max(1);
-        while let Some(tag) = tracker.pop_written() {
-            let mut source = tag.subscription().map(Id::from_index);
-            // Setting it again asks to hear of the next write.
-            tag.set_subscription(tag.subscription());
-            let mut next_source = None;
-            while let Some(node) = source {
-                let mut readers = self.nodes[node].first_reader;
-                while let Some(edge) = readers.map(|edge| &self.edges[edge]) {
-                    readers = edge.next;
-                    match edge.reader {
-                        Reader::Slot(instance, slot) => wake((instance, slot)),
-                        Reader::Tag(derived) => {
-                            if core::mem::replace(&mut self.nodes[derived].routed, self.routing)
-                                != self.routing
+        let Self {
+            nodes,
+            edges,
+            later,
+            routing,
+            ..
+        } = self;
+        let mut written = tracker.take_written();
+        while let Some(tag) = written {
+            written = tag.leave_chain();
+            let mut readers = tag
+                .subscription()
+                .and_then(|node| nodes[Id::from_index(node)].first_reader);
+            while let Some(edge) = readers.or_else(|| later.pop()) {
+                let edge = &edges[edge];
+                readers = edge.next;
+                match edge.reader {
+                    Reader::Slot(instance, slot) => wake((instance, slot)),
+                    Reader::Tag(derived) => {
+                        let derived = &mut nodes[derived];
+                        if core::mem::replace(&mut derived.routed, *routing) != *routing {
+                            if let Some(rest) =
+                                core::mem::replace(&mut readers, derived.first_reader)
                             {
-                                // Most tags have one derived reader at most, which then needs no work list.
-                                if let Some(earlier) = next_source.replace(derived) {
-                                    self.pending.push(earlier);
-                                }
+                                later.push(rest);
                             }
                         }
                     }
                 }
-                source = next_source.take().or_else(|| self.pending.pop());
             }
         }
     }
