@@ -39,11 +39,27 @@ pub(super) fn of_group(group: &Group) -> Vec<Mean> {
         comparison.limit.is_none() && comparison.ratio.is_some_and(|ratio| ratio > 0.0)
     };
     let mut rows: Vec<_> = group.comparisons().filter(counts).collect();
-    rows.sort_by_key(|comparison| key(comparison));
+    rows.sort_by_key(|row| (key(row), is_of_scenario(row)));
     let suites = rows
-        .chunk_by(|a, b| key(a) == key(b))
+        .chunk_by(|a, b| key(a) == key(b) && is_of_scenario(a) == is_of_scenario(b))
         .filter(|rows| rows.len() > 1);
-    suites.filter_map(|rows| mean(rows, &group.label)).collect()
+    let named_apart = |suite: &[&Comparison]| {
+        let mut mean = mean(suite, &group.label)?;
+        let is_namesake = |row: &&Comparison| key(row).0 == mean.suite && !is_of_scenario(row);
+        if is_of_scenario(suite[0]) && rows.iter().any(is_namesake) {
+            mean.suite += "render+update";
+        }
+        Some(mean)
+    };
+    suites.filter_map(named_apart).collect()
+}
+
+/// A scenario's rows are named after its file, which may be called `table.json`.
+fn is_of_scenario(comparison: &Comparison) -> bool {
+    matches!(
+        comparison.workload.rsplit_once('/'),
+        Some((_, "render" | "update"))
+    )
 }
 
 fn key(comparison: &Comparison) -> (&str, Metric, usize) {

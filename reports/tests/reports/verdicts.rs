@@ -55,6 +55,29 @@ fn an_interval_is_students_for_a_case_worked_out_apart() {
 }
 
 #[test]
+fn a_scenario_named_after_a_suite_has_a_mean_of_its_own() {
+    let mut run = fake::run(&["a", "b"], 4, 12);
+    for (row, name) in run
+        .rows
+        .iter_mut()
+        .zip(["swap", "render", "clear", "update"])
+    {
+        row.workload = format!("table/{name}");
+    }
+    let report = fake::measure(run, |request| {
+        time([10.0, [20.0, 5.0][request.row_index % 2]][request.target])
+    });
+    let means = report.means();
+    let means = means
+        .iter()
+        .map(|mean| format!("{} {:.1}", mean.suite, mean.ratio));
+    assert_eq!(
+        Vec::from_iter(means),
+        ["table/ 2.0", "table/render+update 0.5"]
+    );
+}
+
+#[test]
 fn more_frames_are_better_in_verdicts_gates_and_means() {
     assert_eq!(plain(Metric::Fps, [20.0, 30.0]).verdict, Verdict::Better);
     assert!(!plain(Metric::Fps, [20.0, 30.0]).is_surely_worse_than(0.0));
