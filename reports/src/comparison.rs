@@ -209,12 +209,10 @@ impl Comparison {
         }
         self.ratio = Some(candidate / baseline);
         (self.order_effect, self.drift) = (stats::order_effect(&measured), stats::drift(&measured));
-        let variance = |quads| Some(Estimate::new(quads)?.noise.powi(2));
-        let left = adjusted
-            .as_deref()
-            .and_then(|quads| Some(variance(quads)? / variance(&measured)?));
-        self.noise_removed = left
-            .map(|left| 1.0 - left)
+        let estimate = Estimate::new(quads);
+        self.noise_removed = estimate
+            .filter(|_| adjusted.is_some())
+            .and_then(|left| Some(1.0 - (left.noise / Estimate::new(&measured)?.noise).powi(2)))
             .filter(|share| share.is_finite());
 
         let (lower, higher) = (baseline.min(candidate), baseline.max(candidate));
@@ -226,7 +224,7 @@ impl Comparison {
             self.limit = Some(Limit::FpsCap);
         } else if metric.is_timing() && higher < step * FEWEST_TIMER_STEPS {
             self.limit = Some(Limit::TimerStep);
-        } else if let Some(estimate) = Estimate::new(quads)
+        } else if let Some(estimate) = estimate
             && let Some(margin) = estimate.margin(alpha)
         {
             self.noise = Some(estimate.noise);
