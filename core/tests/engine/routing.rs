@@ -141,42 +141,27 @@ fn a_write_to_one_of_very_many_slots_visits_a_few_groups() {
 }
 
 #[test]
-fn an_item_that_is_written_after_its_turn_is_not_forgotten() {
-    let template = "{{#each this.rows as |row|}}{{row.label}}{{#each row.list}}{{/each}}{{touch row}}{{/each}}";
+fn a_slot_that_is_woken_after_its_turn_is_not_forgotten() {
+    // Syncing the inner list routes the helper's write, in the middle of the row's own run.
+    let template = "{{#each this.rows as |row|}}{{row.label}}{{touch row}}{{#each row.list}}{{/each}}{{/each}}{{this.end}}";
+    let mut registry = Registry::new();
+    registry.helper("touch", |arguments, tracker| {
+        if arguments[0].get("touches", tracker).to_js_boolean() {
+            arguments[0].set("label", "late".into(), tracker)?;
+        }
+        Ok(Value::Undefined)
+    });
     for variant in Variant::ALL {
-        let rows = rows(3);
-        let state = object([("rows", rows.clone().into())]);
-        let (mut registry, first) = (Registry::new(), rows.clone());
-        registry.helper("touch", move |arguments, tracker| {
-            if arguments[0].get("touches", tracker).to_js_boolean() {
-                first.get(0, tracker).set("label", "late".into(), tracker)?;
-            }
-            Ok(Value::Undefined)
-        });
+        let list = rows(1);
+        let row = object([("label", "early".into()), ("list", list.clone().into())]);
+        let state = object([("rows", Array::new(vec![row.clone().into()]).into())]);
         let mut page = Page::with(variant, program(template, &[], variant), &registry, &state);
-        // The last row's list is synced after the helper's write, which routes that write.
         page.update(|tracker| {
-            rows.get(2, tracker)
-                .set("list", crate::rows(1).into(), tracker)
-                .unwrap()
+            row.set("touches", true.into(), tracker);
+            list.extend(vec![crate::row(1)], tracker);
         });
-        page.update(|tracker| {
-            rows.get(1, tracker)
-                .set("touches", true.into(), tracker)
-                .unwrap();
-            let list = rows.get(2, tracker).get("list", tracker);
-            list.as_array().unwrap().extend(vec![row(1)], tracker);
-        });
-        page.update(|tracker| {
-            rows.get(2, tracker)
-                .set("label", "last".into(), tracker)
-                .unwrap()
-        });
-        assert_eq!(
-            page.dom.html().replace("<!---->", ""),
-            "laterow 1last",
-            "{variant}"
-        );
+        page.update(|tracker| state.set("end", "!".into(), tracker));
+        assert_eq!(page.dom.html().replace("<!---->", ""), "late!", "{variant}");
     }
 }
 
