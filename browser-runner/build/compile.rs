@@ -7,9 +7,11 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 
 const TARGET: &str = "wasm32-unknown-unknown";
+/// Optimising for size leaves even `RefCell::borrow` a call, and V8's first tier inlines nothing.
+const INLINING: &str = "-Cllvm-args=-inline-threshold=30";
 
 /// Runs the nested cargo. Returns the folder of its output.
-pub fn compile(target: &Path) -> Result<PathBuf> {
+pub fn compile(target: &Path, features: &str) -> Result<PathBuf> {
     let mut cargo = Command::new(env::var_os("CARGO").context("cargo sets CARGO")?);
     // What cargo tells this script about the native build would be wrong for the nested one.
     for (name, _) in env::vars_os() {
@@ -21,10 +23,11 @@ pub fn compile(target: &Path) -> Result<PathBuf> {
     }
     let status = cargo
         .args(["build", "--package", "planlab-page", "--bins"])
+        .args(["--no-default-features", "--features", features])
         .args(["--profile", "page", "--target", TARGET])
         .env("CARGO_TARGET_DIR", target)
         .env("CARGO_BUILD_BUILD_DIR", target)
-        .env("CARGO_ENCODED_RUSTFLAGS", "")
+        .env("CARGO_ENCODED_RUSTFLAGS", INLINING)
         .env("RUSTC", wasm_rustc()?)
         .status()?;
     ensure!(status.success(), "the page did not compile to wasm");

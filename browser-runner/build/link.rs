@@ -4,62 +4,47 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use walrus::{Module, ModuleConfig};
+use walrus::{FunctionId, Module, ModuleConfig};
 use wasm_bindgen_cli_support::Bindgen;
 
-use crate::{bundle, precompile};
+use crate::{bundle, locals, precompile, short_copies};
 
-/// The exports that only the rere apps call.
-const RERE_EXPORTS: [&str; 8] = [
-    "view_addChat",
-    "view_showDbmon",
-    "view_showFanOut",
-    "view_showList",
-    "view_showOneItem",
-    "view_showRenderEffect",
-    "view_updateDatabase",
-    "view_write",
-];
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub keeps_names: bool,
+    pub precompiles: bool,
+}
 
-/// Writes `engine.js` and `engine_bg.wasm`, and for a variant `table/engine_bg.wasm`: the same
-/// without the other apps, as a peer's bundle is.
-pub fn link(wasm: &Path, folder: &Path, keep_names: bool) -> Result<()> {
+/// Writes `engine.js` and `engine_bg.wasm`.
+pub fn link(wasm: &Path, folder: &Path, options: Options) -> Result<()> {
     let mut bound = Bindgen::new()
         .input_path(wasm)
         .out_name("engine")
         .bundler(true)?
         .remove_producers_section(true)
-        .remove_name_section(!keep_names)
+        .remove_name_section(!options.keeps_names)
         .generate_output()?;
-    fs::create_dir_all(folder.join("table"))?;
+    fs::create_dir_all(folder)?;
     let glue = bound.start().context("wasm-bindgen wrote no glue")?;
     bundle::engine(glue, &folder.join("engine.js"))?;
-    let (whole, bytes) = (folder.join("engine_bg.wasm"), bound.wasm_mut().emit_wasm());
-    // It holds four engines, and a page runs one.
-    if wasm.ends_with("player.wasm") {
-        return Ok(fs::write(whole, bytes)?);
-    }
 
-    finish(parse(&bytes)?, &whole)?;
-    let mut table = parse(&bytes)?;
-    for name in RERE_EXPORTS {
-        table.exports.remove(name)?;
-    }
-    finish(table, &folder.join("table/engine_bg.wasm"))
-}
-
-fn parse(bytes: &[u8]) -> Result<Module> {
-    ModuleConfig::new()
+    let mut module = ModuleConfig::new()
         .generate_producers_section(false)
-        .function_order(|module, functions| {
-            // Functions of one type are often alike, and then compress better side by side.
-            functions.sort_by_key(|it| (module.funcs.get(it.id()).ty(), it.size()));
-        })
-        .parse(bytes)
+        .function_order(|module, functions| functions.sort_by_key(|it| place(module, it.id())))
+        .parse(&bound.wasm_mut().emit_wasm())?;
+    short_copies::redirect(&mut module)?;
+    locals::renumber(&mut module);
+    if options.precompiles {
+        // In the order of their numbers, so that the calls differ little and compress well.
+        let mut functions = Vec::from_iter(module.funcs.iter_local().map(|(id, _)| id));
+        functions.sort_by_key(|&id| place(&module, id));
+        precompile::add_export(&mut module, &functions);
+    }
+    module.emit_wasm_file(folder.join("engine_bg.wasm"))
 }
 
-fn finish(mut module: Module, path: &Path) -> Result<()> {
-    walrus::passes::gc::run(&mut module);
-    precompile::add_export(&mut module);
-    module.emit_wasm_file(path)
+/// Functions of one type and size are often alike, and then compress better side by side.
+fn place(module: &Module, id: FunctionId) -> impl Ord + use<> {
+    let function = module.funcs.get(id).kind.unwrap_local();
+    (function.ty(), function.size(), id)
 }

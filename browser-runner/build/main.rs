@@ -1,11 +1,14 @@
 //! Builds the page's wasm, and lists it with the page's and the peers' sources for embedding.
 //!
-//! Each binary of `planlab-page` becomes a folder `wasm/NAME/`.
+//! Each binary of `planlab-page` becomes a folder `wasm/NAME/`. A variant's is also built with the
+//! table app alone, as a peer's bundle is, into `wasm/table/NAME/`.
 
 mod bundle;
 mod compile;
 mod link;
+mod locals;
 mod precompile;
+mod short_copies;
 
 use std::env;
 use std::fmt::Write;
@@ -41,15 +44,26 @@ fn main() -> Result<()> {
 
     // OUT_DIR is TARGET/PROFILE/build/PACKAGE/out. All profiles share the nested build.
     let target = out.ancestors().nth(4).unwrap_or(&out).join("planlab-page");
-    let built = compile::compile(&target)?;
-    for entry in WalkDir::new("page/src/bin").min_depth(1).max_depth(1) {
-        let source = entry?.into_path();
-        let name = source.file_stem().unwrap_or_default().to_string_lossy();
-        let wasm = built.join(format!("{name}.wasm"));
-        watch_sources(&wasm)?;
-        let folder = out.join(&*name);
-        link::link(&wasm, &folder, env::var_os(KEEP_NAMES).is_some())?;
-        list_files(&mut list, &format!("wasm/{name}"), &folder)?;
+    for (prefix, features) in [("wasm/table", ""), ("wasm", "all-apps")] {
+        let built = compile::compile(&target, features)?;
+        for entry in WalkDir::new("page/src/bin").min_depth(1).max_depth(1) {
+            let source = entry?.into_path();
+            let name = source.file_stem().unwrap_or_default().to_string_lossy();
+            let is_player = name == "player";
+            if is_player && features.is_empty() {
+                continue;
+            }
+            let wasm = built.join(format!("{name}.wasm"));
+            watch_sources(&wasm)?;
+            let options = link::Options {
+                keeps_names: env::var_os(KEEP_NAMES).is_some(),
+                // It holds four engines, and a page runs one.
+                precompiles: !is_player,
+            };
+            let folder = format!("{prefix}/{name}");
+            link::link(&wasm, &out.join(&folder), options)?;
+            list_files(&mut list, &folder, &out.join(&folder))?;
+        }
     }
     for manifest in MANIFESTS {
         rerun_if_changed(Path::new(manifest));

@@ -4,19 +4,17 @@
 //! that. So each function is made to return at once while a flag is up, and is called under it.
 
 use walrus::ir::{InstrSeqType, Value};
-use walrus::{ConstExpr, FunctionBuilder, InstrSeqBuilder, Module, ValType};
+use walrus::{ConstExpr, FunctionBuilder, FunctionId, InstrSeqBuilder, Module, ValType};
 
-pub fn add_export(module: &mut Module) {
+pub fn add_export(module: &mut Module, functions: &[FunctionId]) {
     let down = ConstExpr::Value(Value::I32(0));
     let flag = module.globals.add_local(ValType::I32, true, false, down);
     let mut precompile = FunctionBuilder::new(&mut module.types, &[], &[]);
     let mut calls = precompile.func_body();
     calls.i32_const(1).global_set(flag);
 
-    let mut functions: Vec<_> = module.funcs.iter_local_mut().collect();
-    // As `link` numbers them, so that the calls differ little and compress well.
-    functions.sort_by_key(|(id, function)| (function.ty(), function.size(), *id));
-    for (id, function) in functions {
+    for &id in functions {
+        let function = module.funcs.get_mut(id).kind.unwrap_local_mut();
         let (parameters, results) = module.types.params_results(function.ty());
         let leave = |then: &mut InstrSeqBuilder| _ = push_zeros(then, results).return_();
         let mut body = function.builder_mut().func_body();

@@ -6,6 +6,7 @@ import { Skeleton } from './skeleton.js';
 
 const NAMESPACES = ['', 'http://www.w3.org/2000/svg', 'http://www.w3.org/1998/Math/MathML'];
 const CONSTANT_PROPERTIES = [undefined, null, false, true];
+const SET_TEXT = 15;
 const NUMBER_PROPERTY = 4;
 const STRING_PROPERTY = 5;
 // Up to this many bytes of ASCII, one call of `fromCharCode` beats the fixed cost of `TextDecoder`.
@@ -54,6 +55,9 @@ export function createHost(memory, root, dispatch) {
   const readText = (word) =>
     word & 1 ? names[word >>> 1] : text.substring(textAt, (textAt += word >>> 1));
 
+  /** @param {number} at */
+  const setText = (at) => (nodes[words[at]].data = readText(words[at + 1]));
+
   /**
    * The result may go on past `end`, where nothing reads it.
    * @param {number} at
@@ -84,7 +88,11 @@ export function createHost(memory, root, dispatch) {
     text = decode(textAddress, textAddress + textBytes);
     textAt = 0;
     applying = true;
-    run(words, wordsAddress >>> 2, (wordsAddress >>> 2) + wordCount);
+    let at = wordsAddress >>> 2;
+    const end = at + wordCount;
+    // Most updates only set text. They stay out of `run`, which V8 is slow to optimise.
+    for (; at < end && words[at] === SET_TEXT; at += 3) setText(at + 1);
+    if (at < end) run(words, at, end);
     applying = false;
     text = '';
     nodes[0] = null;
@@ -188,7 +196,7 @@ export function createHost(memory, root, dispatch) {
           at += 3;
           break;
         case /* SetText */ 15:
-          nodes[id].data = readText(words[at + 1]);
+          setText(at);
           at += 2;
           break;
         case /* SetAttribute */ 16:

@@ -7,10 +7,11 @@
 
 extern crate alloc;
 
-mod apps;
 #[cfg(target_family = "wasm")]
 mod heap;
 mod host;
+#[cfg(feature = "all-apps")]
+mod rere;
 mod view;
 
 pub use host::PageHost;

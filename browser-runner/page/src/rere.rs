@@ -1,12 +1,21 @@
-//! The rere and table apps, as the modules in `host/` call them.
+//! The rere apps, as the modules in `host/` call them.
 
 use alloc::borrow::ToOwned;
 
-use planlab_bench::apps::{self, Dbmon, dbmon::Query};
+use planlab_bench::apps::{self, App, Dbmon, dbmon::Query};
+use planlab_core::{Error, Value};
 use wasm_bindgen::prelude::*;
 
 use crate::View;
-use crate::view::State;
+
+/// What the view's writes go to.
+#[derive(Default)]
+pub(crate) enum State {
+    #[default]
+    Empty,
+    App(App),
+    Dbmon(Dbmon),
+}
 
 #[wasm_bindgen]
 extern "C" {
@@ -18,9 +27,13 @@ extern "C" {
 
 #[wasm_bindgen]
 impl View {
-    #[wasm_bindgen(js_name = showTable)]
-    pub fn show_table(&mut self) -> Result<(), JsError> {
-        self.show(apps::table())
+    /// Writes a value to a rere app, or takes this step of a shape. It renders nothing.
+    pub fn write(&mut self, value: usize) -> bool {
+        let result = match &mut self.state {
+            State::App(app) => app.write(value, self.engine.as_mut()),
+            _ => Err(Error::custom("this view takes no such write")),
+        };
+        self.keep_error(result)
     }
 
     #[wasm_bindgen(js_name = showOneItem)]
@@ -46,7 +59,7 @@ impl View {
     #[wasm_bindgen(js_name = showDbmon)]
     pub fn show_dbmon(&mut self, chats_kept: usize) -> Result<(), JsError> {
         let dbmon = Dbmon::new(chats_kept);
-        self.render(dbmon.this(), State::Dbmon(dbmon))
+        self.show_state(dbmon.this(), State::Dbmon(dbmon))
     }
 
     /// The queries come as columns: NaN is no elapsed time, and each text is one line.
@@ -80,6 +93,16 @@ impl View {
 }
 
 impl View {
+    /// Takes the app's first render.
+    pub fn show(&mut self, app: App) -> Result<(), JsError> {
+        self.show_state(app.this(), State::App(app))
+    }
+
+    fn show_state(&mut self, this: Value, state: State) -> Result<(), JsError> {
+        self.state = state;
+        self.render(this)
+    }
+
     fn dbmon(&self) -> Result<&Dbmon, JsError> {
         match &self.state {
             State::Dbmon(dbmon) => Ok(dbmon),

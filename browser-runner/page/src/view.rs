@@ -1,11 +1,11 @@
-//! An engine, the DOM that it renders into, and the app that it shows.
+//! An engine, the DOM that it renders into, and the table app.
 
 use alloc::boxed::Box;
 use alloc::rc::Rc;
 
-use planlab_bench::apps::{self, App, Dbmon};
+use planlab_bench::apps;
 use planlab_core::dom::CallbackId;
-use planlab_core::{Error, Program, Renderer, Value, Variant};
+use planlab_core::{Error, Program, Registry, Renderer, Value, Variant};
 use wasm_bindgen::prelude::*;
 
 use crate::PageHost;
@@ -13,15 +13,10 @@ use crate::PageHost;
 #[wasm_bindgen]
 pub struct View {
     pub(crate) engine: Box<dyn Renderer>,
-    pub(crate) state: State,
+    #[cfg(feature = "all-apps")]
+    pub(crate) state: crate::rere::State,
     host: PageHost,
     error: Option<Error>,
-}
-
-pub(crate) enum State {
-    Empty,
-    App(App),
-    Dbmon(Dbmon),
 }
 
 impl View {
@@ -29,9 +24,15 @@ impl View {
     #[inline(always)]
     pub fn open(variant: Variant, program: &[u8], host: PageHost) -> Result<Self, JsError> {
         let program = Rc::new(Program::from_bytes(program)?);
+        let registry = if cfg!(feature = "all-apps") {
+            apps::registry()
+        } else {
+            Registry::new()
+        };
         Ok(Self {
-            engine: variant.engine(program, &apps::registry()),
-            state: State::Empty,
+            engine: variant.engine(program, &registry),
+            #[cfg(feature = "all-apps")]
+            state: Default::default(),
             host,
             error: None,
         })
@@ -41,31 +42,21 @@ impl View {
         self.engine.as_mut()
     }
 
-    /// Takes the app's first render.
-    pub fn show(&mut self, app: App) -> Result<(), JsError> {
-        self.render(app.this(), State::App(app))
-    }
-
-    fn keep_error(&mut self, result: Result<(), Error>) -> bool {
+    /// Frequent calls give whether they succeeded. A `Result` would cross as a new array each time.
+    pub(crate) fn keep_error(&mut self, result: Result<(), Error>) -> bool {
         result.map_err(|error| self.error = Some(error)).is_ok()
     }
 
-    pub(crate) fn render(&mut self, this: Value, state: State) -> Result<(), JsError> {
-        self.state = state;
+    pub(crate) fn render(&mut self, this: Value) -> Result<(), JsError> {
         Ok(self.engine.render(this, &mut self.host)?)
     }
 }
 
-/// The first three give whether they succeeded. A `Result` would cross as a new array each time.
 #[wasm_bindgen]
 impl View {
-    /// Writes a value to a rere app, or takes this step of a shape. It renders nothing.
-    pub fn write(&mut self, value: usize) -> bool {
-        let result = match &mut self.state {
-            State::App(app) => app.write(value, self.engine.as_mut()),
-            _ => Err(Error::custom("this view takes no such write")),
-        };
-        self.keep_error(result)
+    #[wasm_bindgen(js_name = showTable)]
+    pub fn show_table(&mut self) -> Result<(), JsError> {
+        self.render(apps::table().this())
     }
 
     pub fn dispatch(&mut self, callback: u32) -> bool {

@@ -104,9 +104,9 @@ fn parse(variant: &str) -> Result<Variant, SiteError> {
 /// A binary of the page's crate, and the JavaScript that drives it.
 fn modules(binary: &str, is_table: bool) -> Result<Vec<Mount>, SiteError> {
     let mut mounts = embedded::mounts("page/host/", "");
-    let wasm_folder = if is_table { "table/" } else { "" };
-    for (folder, file) in [("", "engine.js"), (wasm_folder, "engine_bg.wasm")] {
-        let found = embedded::below(&format!("wasm/{binary}/{folder}")).find(|it| it.0 == file);
+    let folder = if is_table { "wasm/table" } else { "wasm" };
+    for file in ["engine.js", "engine_bg.wasm"] {
+        let found = embedded::below(&format!("{folder}/{binary}/")).find(|it| it.0 == file);
         let (_, bytes) = found.ok_or_else(|| SiteError::NoBinary(binary.to_owned()))?;
         mounts.push(Mount::bytes(file, bytes));
     }

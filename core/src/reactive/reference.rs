@@ -10,7 +10,7 @@ use super::{Arguments, Memo, Revision, Tag, Tracker};
 use crate::counts::{Meter, Unmetered};
 use crate::dom::Name;
 use crate::program::CurryKind;
-use crate::value::{Function, Object, curry};
+use crate::value::{DOT, Function, Object, curry};
 use crate::{Error, MAX_RENDER_DEPTH, Value};
 
 #[derive(Clone)]
@@ -296,7 +296,7 @@ impl Reference {
             Kind::Property(parent, key) => read(parent).set(key, value, tracker),
             Kind::Operator(Operator::Get, operands) if operands.len() >= 2 => {
                 let path = read(&operands[1]).to_js_string(tracker);
-                match path.rsplit_once('.') {
+                match path.rsplit_once(DOT) {
                     Some((parents, key)) => read(&operands[0])
                         .get_path(parents, tracker)
                         .set(key, value, tracker),

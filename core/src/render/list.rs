@@ -9,6 +9,7 @@ use hashbrown::HashTable;
 use super::tree::Tree;
 use super::{BlockId, Closure};
 use crate::reactive::{Reference, Revision};
+use crate::value::DOT;
 use crate::{Tracker, Value};
 
 pub(crate) struct List {
@@ -78,7 +79,7 @@ impl List {
                 "@identity" => Keying::Identity,
                 "@index" | "@key" if matches!(source, Value::Array(_)) => Keying::Position,
                 "@index" | "@key" => Keying::PropertyName,
-                _ => Keying::Path(path.split('.').map(Rc::from).collect()),
+                _ => Keying::Path(path.split(DOT).map(Rc::from).collect()),
             })
         });
         let mut list = Self {

@@ -27,6 +27,8 @@ use crate::counts::Meter;
 use crate::dom::{HostNode, utf16_length};
 use crate::{Error, Tracker};
 
+/// Between a path's keys. A search for a bare `char` would link `memchr` into the page.
+pub(crate) const DOT: [char; 1] = ['.'];
 const KEPT_SCRATCH_BYTES: usize = 1024;
 
 #[derive(Clone, Default)]
@@ -193,7 +195,9 @@ impl Value {
             Self::String(text) => array_index(key)
                 .and_then(|index| text.encode_utf16().nth(index))
                 .map_or(Self::Undefined, |unit| {
-                    String::from_utf16_lossy(&[unit]).into()
+                    let character =
+                        char::from_u32(unit.into()).unwrap_or(char::REPLACEMENT_CHARACTER);
+                    (&*character.encode_utf8(&mut [0; 4])).into()
                 }),
             _ => Self::Undefined,
         }
@@ -222,7 +226,7 @@ impl Value {
 
     /// Follows a dotted path.
     pub fn get_path(&self, path: &str, tracker: &Tracker) -> Value {
-        path.split('.')
+        path.split(DOT)
             .fold(self.clone(), |value, key| value.get(key, tracker))
     }
 

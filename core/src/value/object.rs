@@ -363,13 +363,13 @@ impl Table {
 impl Rare {
     /// Two comparisons with one hash share a tag, which costs only a needless run.
     fn comparison_tag(&mut self, hash: u64) -> &Tag {
-        let comparisons = &mut self.comparisons;
+        let (comparisons, hash_of) = (&mut self.comparisons, |entry: &(u64, Tag)| entry.0);
         if comparisons.len() == comparisons.capacity() {
             comparisons.retain(|(_, tag)| tag.is_shared());
             // Room for as many again, so that pruning stays linear.
-            comparisons.reserve(comparisons.len(), |entry| entry.0);
+            comparisons.reserve(comparisons.len(), hash_of);
         }
-        let entry = comparisons.entry(hash, |entry| entry.0 == hash, |entry| entry.0);
+        let entry = comparisons.entry(hash, |entry| entry.0 == hash, hash_of);
         &entry
             .or_insert_with(|| (hash, Tag::dirtyable()))
             .into_mut()

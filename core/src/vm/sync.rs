@@ -423,6 +423,6 @@ fn remember_values(list: &mut List, start: usize, old_end: usize, new_end: usize
             .for_each(|(old, new)| *old = new.clone());
     } else {
         list.values
-            .splice(start..old_end, new[start..new_end].iter().cloned());
+            .splice(start..old_end, new[start..new_end].to_vec());
     }
 }

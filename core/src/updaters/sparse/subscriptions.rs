@@ -214,12 +214,11 @@ impl Subscriptions {
                     Reader::Slot(instance, slot) => wake((instance, slot)),
                     Reader::Tag(derived) => {
                         let derived = &mut nodes[derived];
-                        if core::mem::replace(&mut derived.routed, *routing) != *routing {
-                            if let Some(rest) =
-                                core::mem::replace(&mut readers, derived.first_reader)
-                            {
-                                later.push(rest);
-                            }
+                        if core::mem::replace(&mut derived.routed, *routing) == *routing {
+                            continue;
+                        }
+                        if let Some(rest) = core::mem::replace(&mut readers, derived.first_reader) {
+                            later.push(rest);
                         }
                     }
                 }
