@@ -1,6 +1,6 @@
 //! The apps' templates. The page's build script compiles them ahead of time, as native runs do.
 
-use planlab_core::{Program, Variant, compiler, syntax};
+use planlab_core::{Lowering, Program, compiler, syntax};
 
 /// An app's root template, and the components that it invokes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,14 +56,14 @@ impl Templates {
     }
 
     /// From source to bytecode and plans.
-    pub fn compile(self, variant: Variant) -> Result<Program, TemplateError> {
+    pub fn compile(self, lowering: impl Into<Lowering>) -> Result<Program, TemplateError> {
         let parse = |source: &str| syntax::precompile(source.trim_end()).map_err(|e| self.error(e));
         let components = self
             .components
             .iter()
             .map(|&(name, source)| Ok((name, parse(source)?)));
         let components: Vec<_> = components.collect::<Result<_, _>>()?;
-        compiler::compile(&parse(self.root)?, &components, variant).map_err(|e| self.error(e))
+        compiler::compile(&parse(self.root)?, &components, lowering).map_err(|e| self.error(e))
     }
 
     fn error(self, cause: impl ToString) -> TemplateError {

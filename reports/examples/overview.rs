@@ -1,9 +1,11 @@
 //! Prints a run as one Markdown table with a column for each target. `scripts/publish` uses it.
+//! With `--best` after the file, it also sets the baseline against each row's best candidate.
 //!
 //! ```sh
 //! cargo run -p planlab-reports --example overview -- planlab-report/run.json
 //! ```
 
+use std::collections::BTreeSet;
 use std::error::Error;
 use std::path::Path;
 
@@ -55,11 +57,42 @@ fn main() -> Result<(), Box<dyn Error>> {
         table.push_record(
             label
                 .into_iter()
-                .chain(cells.map(|it| judged(it.ratio, it.verdict))),
+                .chain(cells.map(|it| judged(it.ratio, it.verdict) + &bounds(it.interval()))),
         );
     }
     println!("{}", table.build().with(Style::markdown()));
+    if std::env::args().nth(2).is_some_and(|flag| flag == "--best") {
+        println!("\n{}", against_best(&report).ok_or("a row has no ratio")?);
+    }
     Ok(())
+}
+
+/// For a run with one metric, of which less is better. Its intervals hold together, so the least
+/// of a row's lower ends and the least of its upper ends bound the best candidate's ratio.
+fn against_best(report: &Report) -> Option<String> {
+    let comparisons: Vec<&Comparison> = report.comparisons().collect();
+    let rows: BTreeSet<&str> = comparisons.iter().map(|it| &*it.workload).collect();
+    let mean = |figure: fn(&Comparison) -> Option<f64>| {
+        let best = |row: &&str| {
+            let mut candidates = comparisons.iter().filter(|it| it.workload == *row);
+            candidates.try_fold(f64::INFINITY, |best, it| Some(best.min(figure(it)?.ln())))
+        };
+        Some((-rows.iter().map(best).sum::<Option<f64>>()? / rows.len() as f64).exp())
+    };
+    let interval = mean(|it| it.high).zip(mean(|it| it.low));
+    Some(format!(
+        "Over these {} rows, `{}` took {:.2}x{} the time of each row's fastest other target.",
+        rows.len(),
+        comparisons.first()?.baseline,
+        mean(|it| it.ratio)?,
+        bounds(interval.map(Into::into)),
+    ))
+}
+
+fn bounds(interval: Option<[f64; 2]>) -> String {
+    interval.map_or(String::new(), |[low, high]| {
+        format!(" ({low:.2} to {high:.2})")
+    })
 }
 
 fn judged(ratio: f64, verdict: Verdict) -> String {

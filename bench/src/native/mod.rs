@@ -6,6 +6,8 @@
 
 pub mod cases;
 mod executor;
+#[cfg(feature = "probes")]
+mod heap_probe;
 mod job;
 mod play;
 mod probe;
@@ -14,6 +16,8 @@ mod table_model;
 mod trial;
 
 pub use executor::{COUNT_NAMES, NativeExecutor, row};
+#[cfg(feature = "probes")]
+pub use heap_probe::HeapProbe;
 pub use job::{Job, Steady};
 pub use probe::{Probe, Stopwatch};
 pub use trial::{Trial, TrialError};
