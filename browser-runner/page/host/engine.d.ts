@@ -7,6 +7,8 @@ export interface Host {
 export type Exports = {
   memory: WebAssembly.Memory;
   __wbindgen_start: () => void;
+  view_rerender: (view: number) => number;
+  view_write: (view: number, value: number) => number;
   /** `build/precompile.rs` adds it to each variant's binary. */
   precompile?: () => void;
 };
@@ -18,9 +20,8 @@ export function liveBytes(): number;
 export function open(program: Uint8Array, host: Host): View;
 
 export interface View {
-  write(value: number): boolean;
+  readonly __wbg_ptr: number;
   dispatch(callback: number): boolean;
-  rerender(): boolean;
   throwError(): void;
   showTable(): void;
   showOneItem(): void;

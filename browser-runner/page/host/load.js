@@ -20,5 +20,5 @@ export async function load() {
   Object.assign(globalThis, { planlab: { wasmMemory } });
   // Chrome compiles a wasm function at its first call, which would fall in the first update.
   if (precompile) requestIdleCallback(precompile);
-  return { memory, bytes: new Uint8Array(buffer) };
+  return { exports, memory, bytes: new Uint8Array(buffer) };
 }

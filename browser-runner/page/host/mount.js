@@ -10,13 +10,15 @@ import { load } from './load.js';
  * @param {(program: Uint8Array, host: Host) => View} open
  */
 export async function mountView(root, open) {
-  const { memory, bytes } = await load();
+  const { exports, memory, bytes } = await load();
+  // Called without wasm-bindgen's methods, which V8 would compile in the first update.
+  const { view_rerender: rerender, view_write: writeValue } = exports;
   const resolved = Promise.resolve();
   let scheduled = false;
 
   function flush() {
     scheduled = false;
-    if (!view.rerender()) view.throwError();
+    if (!rerender(address)) view.throwError();
   }
 
   function schedule() {
@@ -26,7 +28,7 @@ export async function mountView(root, open) {
 
   /** @param {number} value */
   function write(value) {
-    if (!view.write(value)) view.throwError();
+    if (!writeValue(address, value)) view.throwError();
     schedule();
   }
 
@@ -35,5 +37,6 @@ export async function mountView(root, open) {
     schedule();
   });
   const view = open(bytes, host);
+  const address = view.__wbg_ptr;
   return { view, write, schedule };
 }

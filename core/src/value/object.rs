@@ -307,7 +307,7 @@ impl Table {
 
     #[inline(never)]
     fn indexed_position(&self, key: &str) -> Option<usize> {
-        let matches = |&at: &u32| is_same_name(&self.properties[at as usize].key, key);
+        let matches = |&at: &u32| *self.properties[at as usize].key == *key;
         let found = self.rare.as_ref()?.index.find(key_hash(key), matches);
         found.map(|&at| at as usize)
     }
@@ -390,7 +390,7 @@ impl Rare {
 }
 
 /// Most keys are short enough to compare as two overlapping words, with no call of `memcmp`.
-#[inline]
+#[inline(always)]
 fn is_same_name(a: &str, b: &str) -> bool {
     #[inline(always)]
     fn ends<const N: usize>(key: &str) -> Option<([u8; N], [u8; N])> {
@@ -401,8 +401,8 @@ fn is_same_name(a: &str, b: &str) -> bool {
     }
     a.len() == b.len()
         && match a.len() {
-            2..4 => ends::<2>(a) == ends(b),
             4..=8 => ends::<4>(a) == ends(b),
+            2..4 => ends::<2>(a) == ends(b),
             _ => a == b,
         }
 }

@@ -69,7 +69,7 @@ fn a_routed_write_costs_the_same_however_long_the_list() {
         Counts {
             visited: 4,
             holes: 0,
-            tags_validated: 4,
+            tags_validated: 0,
             edits: 1
         }
     );

@@ -57,6 +57,8 @@ struct Instance {
 
 /// The slot of an item, whose place is its list's business.
 const ITEM: u32 = u32::MAX;
+/// The one bit of a list's own instance, which a write to its items does not set.
+const ITERATOR: u32 = 0;
 const WIDTH: usize = u32::BITS as usize;
 /// The plan of an instance that holds some of the slots of a wider one.
 const GROUP: PlanId = NONE - 1;
@@ -118,21 +120,21 @@ impl<M: Meter> Sparse<M> {
         id
     }
 
-    /// An instance for the block or list that this instruction opens.
+    /// An instance for the block or list that this instruction opens, and its place in `open_slots`.
     #[inline]
     fn create_child(
         &mut self,
         at: Address,
         block: BlockId,
         program: &Program,
-    ) -> (InstanceId, &mut Slot) {
+    ) -> (InstanceId, usize) {
         let (parent, slot) = (top(&self.open), program.slot(at));
         let (plan, index) = (
             program.plan(parent.plan).children[slot],
             parent.first_slot + slot,
         );
         let id = self.create_for_block(plan, block, Some(parent.id), slot as u32);
-        (id, &mut self.open_slots[index])
+        (id, index)
     }
 
     #[inline]
@@ -180,7 +182,9 @@ impl<M: Meter> Sparse<M> {
             let group = self.create(GROUP, self.instances[id].block, Some(id), index as u32);
             let slots = self.open_slots.split_off(first_slot + index * WIDTH);
             for (index, slot) in (0..).zip(&slots) {
-                self.subscriptions.readdress(slot.inputs, (group, index));
+                if matches!(slot.record, Record::Leaf(_)) {
+                    self.subscriptions.readdress(slot.inputs, (group, index));
+                }
                 if let Record::Nested(child) | Record::Block(child) | Record::List(child) =
                     slot.record
                 {
@@ -307,8 +311,8 @@ impl<M: Meter> Updater for Sparse<M> {
     }
 
     fn open_block(&mut self, at: Address, block: BlockId, env: &Environment) {
-        let (id, slot) = self.create_child(at, block, &env.program);
-        slot.record = Record::Block(id);
+        let (id, index) = self.create_child(at, block, &env.program);
+        self.open_slots[index].record = Record::Block(id);
         self.open(id, &env.program);
     }
 
@@ -320,12 +324,13 @@ impl<M: Meter> Updater for Sparse<M> {
     }
 
     fn open_list(&mut self, at: Address, list: BlockId, iterator: &Reference, env: &Environment) {
-        let address = (top(&self.open).id, env.program.slot(at) as u32);
-        let inputs = self
-            .subscriptions
-            .follow(None, iterator.tag().iter(), address);
-        let (id, slot) = self.create_child(at, list, &env.program);
-        (slot.record, slot.inputs) = (Record::List(id), inputs);
+        let (id, index) = self.create_child(at, list, &env.program);
+        self.open_slots[index] = Slot {
+            record: Record::List(id),
+            inputs: self
+                .subscriptions
+                .follow(None, iterator.tag().iter(), (id, ITERATOR)),
+        };
     }
 
     fn open_item(&mut self, list: BlockId, item: BlockId, env: &Environment) {

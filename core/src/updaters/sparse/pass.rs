@@ -4,7 +4,7 @@
 //! A pass follows the bits from the root in slot order. So a child never runs on data that its
 //! `{{#if}}` has just excluded, and modifiers are queued in the order that a full walk meets them.
 
-use super::{ITEM, Instance, InstanceId, Record, SlotAddress, Sparse};
+use super::{ITEM, ITERATOR, Instance, InstanceId, Record, SlotAddress, Sparse};
 use crate::Tracker;
 use crate::arena::Arena;
 use crate::counts::Meter;
@@ -130,13 +130,10 @@ impl<M: Meter> Sparse<M> {
     }
 
     /// Gives whether something has woken an item after its turn.
-    fn update_list(
-        vm: &mut Machine<Self>,
-        id: InstanceId,
-        address @ (parent, index): SlotAddress,
-    ) -> bool {
-        let list = vm.updater.instances[id].block;
-        let has_changed = vm.list_has_changed(list);
+    fn update_list(vm: &mut Machine<Self>, id: InstanceId, (parent, index): SlotAddress) -> bool {
+        let Instance { block, woken, .. } = &mut vm.updater.instances[id];
+        let list = *block;
+        let has_changed = core::mem::take(woken) != 0 && vm.list_has_changed(list);
         let base = vm.updater.order.len();
         // Taken before the sync, which may destroy links of the chain.
         vm.updater.take_woken_items(id);
@@ -150,7 +147,7 @@ impl<M: Meter> Sparse<M> {
             *inputs = subscriptions.follow(
                 *inputs,
                 vm.env.tree.list(list).iterator.tag().iter(),
-                address,
+                (id, ITERATOR),
             );
             vm.sync_list(list);
             vm.updater.wake_readers(&vm.env.tracker);
