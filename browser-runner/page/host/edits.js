@@ -55,9 +55,6 @@ export function createHost(memory, root, dispatch) {
   const readText = (word) =>
     word & 1 ? names[word >>> 1] : text.substring(textAt, (textAt += word >>> 1));
 
-  /** @param {number} at */
-  const setText = (at) => (nodes[words[at]].data = readText(words[at + 1]));
-
   /**
    * The result may go on past `end`, where nothing reads it.
    * @param {number} at
@@ -87,16 +84,20 @@ export function createHost(memory, root, dispatch) {
     }
     text = decode(textAddress, textAddress + textBytes);
     textAt = 0;
-    applying = true;
     let at = wordsAddress >>> 2;
     const end = at + wordCount;
     // Most updates only set text. They stay out of `run`, which V8 is slow to optimise.
-    for (; at < end && words[at] === SET_TEXT; at += 3) setText(at + 1);
-    if (at < end) run(words, at, end);
-    applying = false;
+    for (; at < end && words[at] === SET_TEXT; at += 3) {
+      nodes[words[at + 1]].data = readText(words[at + 2]);
+    }
+    if (at < end) {
+      applying = true;
+      run(words, at, end);
+      applying = false;
+      nodes[0] = null;
+      listeners.catchUp();
+    }
     text = '';
-    nodes[0] = null;
-    listeners.catchUp();
   }
 
   /**
@@ -196,7 +197,7 @@ export function createHost(memory, root, dispatch) {
           at += 3;
           break;
         case /* SetText */ 15:
-          setText(at);
+          nodes[id].data = readText(words[at + 1]);
           at += 2;
           break;
         case /* SetAttribute */ 16:

@@ -29,7 +29,7 @@ export async function mountView(root, open) {
   /** @param {number} value */
   function write(value) {
     if (!writeValue(address, value)) view.throwError();
-    schedule();
+    if (!scheduled) schedule();
   }
 
   const host = createHost(memory, root, (callback) => {
