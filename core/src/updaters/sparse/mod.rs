@@ -3,6 +3,7 @@
 //!
 //! This file records. `pass` wakes and runs. `fused` is this updater on a second lowering.
 
+mod groups;
 mod pass;
 mod subscriptions;
 
@@ -10,6 +11,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
+use groups::WIDTH;
 use subscriptions::{EdgeId, Subscriptions};
 
 use super::Updater;
@@ -59,9 +61,6 @@ struct Instance {
 const ITEM: u32 = u32::MAX;
 /// The one bit of a list's own instance, which a write to its items does not set.
 const ITERATOR: u32 = 0;
-const WIDTH: usize = u32::BITS as usize;
-/// The plan of an instance that holds some of the slots of a wider one.
-const GROUP: PlanId = NONE - 1;
 
 #[derive(Default)]
 struct Slot {
@@ -174,36 +173,6 @@ impl<M: Meter> Sparse<M> {
         id
     }
 
-    /// Replaces the closing instance's slots with one for each `WIDTH` of them.
-    #[cold]
-    fn gather_into_groups(&mut self, id: InstanceId, first_slot: usize) {
-        let groups = (self.open_slots.len() - first_slot).div_ceil(WIDTH);
-        let nested = (0..groups).rev().map(|index| {
-            let group = self.create(GROUP, self.instances[id].block, Some(id), index as u32);
-            let slots = self.open_slots.split_off(first_slot + index * WIDTH);
-            for (index, slot) in (0..).zip(&slots) {
-                if matches!(slot.record, Record::Leaf(_)) {
-                    self.subscriptions.readdress(slot.inputs, (group, index));
-                }
-                if let Record::Nested(child) | Record::Block(child) | Record::List(child) =
-                    slot.record
-                {
-                    let child = &mut self.instances[child];
-                    (child.parent, child.slot) = (Some(group), index);
-                }
-            }
-            self.instances[group].slots = slots.into();
-            group
-        });
-        let mut nested: Vec<_> = nested.collect();
-        while let Some(group) = nested.pop() {
-            self.open_slots.push(Slot {
-                record: Record::Nested(group),
-                inputs: None,
-            });
-        }
-    }
-
     fn instance_of(&self, block: BlockId) -> InstanceId {
         self.of_block[block].expect("a block keeps its instance until it is released")
     }
@@ -227,19 +196,6 @@ impl<M: Meter> Sparse<M> {
                 .remove(Id::from_index(pop(&mut self.order) as usize))
                 .slots;
         }
-    }
-
-    #[cfg(feature = "native")]
-    fn ungrouped(&self, id: InstanceId) -> Vec<&Slot> {
-        let slots = self.instances[id].slots.iter();
-        slots
-            .flat_map(|slot| match slot.record {
-                Record::Nested(group) if self.instances[group].plan == GROUP => {
-                    self.ungrouped(group)
-                }
-                _ => vec![slot],
-            })
-            .collect()
     }
 
     #[cfg(feature = "native")]
