@@ -27,6 +27,7 @@ fn slot_kind(op: Op, lowering: Lowering) -> Option<SlotKind> {
         | Op::AppendText
         | Op::DynamicAttr
         | Op::TextHole
+        | Op::HtmlHole
         | Op::AttributeHole
         | Op::ConditionHole => SlotKind::Leaf,
         Op::Modifier | Op::DynamicModifier | Op::PushRemoteElement => SlotKind::Multi,

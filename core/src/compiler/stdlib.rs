@@ -44,6 +44,10 @@ impl Compiler<'_> {
             (ContentType::Fragment, _) => Op::AppendDocumentFragment,
             (ContentType::Node, _) => Op::AppendNode,
         };
+        if self.is_fused() && matches!(append, Op::AppendHTML | Op::AppendSafeHTML) {
+            self.emit(Op::HtmlHole, []);
+            return Ok(());
+        }
         if append != Op::AppendText {
             self.emit(Op::AssertSame, []);
         }

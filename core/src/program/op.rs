@@ -138,6 +138,8 @@ pub(crate) enum Op {
     TextHole,
     /// node or `NONE`
     EndTextHole,
+    /// Pops a string or a safe string, and inserts it as HTML.
+    HtmlHole,
     /// node, expression, rule
     AttributeHole,
     /// node, expression, event name. An `on` whose arguments can never change.

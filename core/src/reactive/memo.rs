@@ -27,9 +27,8 @@ impl Memo {
         }
     }
 
-    /// Consumes the tag on a cache hit too, so that the reader sees the underlying writes.
-    #[inline]
-    pub fn read<M: Meter>(&self, tracker: &Tracker, compute: impl FnOnce() -> Value) -> Value {
+    #[inline(always)]
+    pub fn refresh<M: Meter>(&self, tracker: &Tracker, compute: impl FnOnce() -> Value) {
         let snapshot = self.snapshot.get();
         if snapshot < tracker.revision() {
             if snapshot == NEVER || self.changed_since::<M>(snapshot, tracker) {
@@ -38,6 +37,11 @@ impl Memo {
                 self.snapshot.set(tracker.revision());
             }
         }
+    }
+
+    /// After `refresh`. It consumes the tag, so that the reader sees the underlying writes.
+    #[inline(always)]
+    pub fn read(&self, tracker: &Tracker) -> Value {
         let (value, tag) = &*self.state.borrow();
         if let Some(tag) = tag {
             tracker.consume(tag);
@@ -81,6 +85,19 @@ impl Memo {
     #[inline]
     pub fn is_constant(&self) -> bool {
         self.snapshot.get() == ALWAYS && self.state.borrow().1.is_none()
+    }
+
+    #[inline]
+    pub fn has_run(&self) -> bool {
+        self.snapshot.get() != NEVER
+    }
+
+    #[inline]
+    pub fn subscription_if_primitive(&self) -> Option<usize> {
+        let (value, tag) = &*self.state.borrow();
+        tag.as_ref()
+            .filter(|_| value.is_primitive())?
+            .subscription()
     }
 
     pub fn tag(&self) -> Option<Tag> {

@@ -10,7 +10,7 @@ use super::{Arguments, Memo, Revision, Tag, Tracker};
 use crate::counts::{Meter, Unmetered};
 use crate::dom::Name;
 use crate::program::CurryKind;
-use crate::value::{DOT, Function, Object, curry};
+use crate::value::{Caching, DOT, Function, Object, curry};
 use crate::{Error, MAX_RENDER_DEPTH, Value};
 
 #[derive(Clone)]
@@ -153,7 +153,13 @@ impl Reference {
 
     #[inline]
     pub fn read<M: Meter>(&self, tracker: &Tracker) -> Value {
-        self.0.memo.read::<M>(tracker, || {
+        self.refresh::<M>(tracker);
+        self.0.memo.read(tracker)
+    }
+
+    #[inline(always)]
+    fn refresh<M: Meter>(&self, tracker: &Tracker) {
+        self.0.memo.refresh::<M>(tracker, || {
             // An unoptimised build's frames would not fit the longest chain on a thread's stack.
             #[cfg(all(debug_assertions, feature = "native"))]
             return crate::wire::descend(|| self.compute::<M>(tracker));
@@ -166,7 +172,9 @@ impl Reference {
         let read = |reference: &Reference| reference.read::<M>(tracker);
         match &self.0.kind {
             Kind::Held | Kind::Unbound(_) => self.0.memo.peek(),
-            Kind::Property(parent, key) => read(parent).get(key, tracker),
+            Kind::Property(parent, key) => {
+                read(parent).get_with::<M>(key, Caching::IfCached, tracker)
+            }
             Kind::Truthy(operand) => Value::Bool(read(operand).is_truthy(tracker)),
             Kind::Operator(operator, operands) => {
                 operator.apply(operands.len(), &|index| read(&operands[index]), tracker)
@@ -273,6 +281,18 @@ impl Reference {
         matches!(&self.0.kind, Kind::Property(parent, _) if parent.is_constant())
     }
 
+    #[inline]
+    pub fn subscription_if_primitive<M: Meter>(&self, tracker: &Tracker) -> Option<usize> {
+        self.refresh::<M>(tracker);
+        self.0.memo.subscription_if_primitive()
+    }
+
+    #[inline]
+    pub fn address(&self) -> usize {
+        Rc::as_ptr(&self.0).addr()
+    }
+
+    #[inline]
     pub fn as_constant(&self) -> Option<Value> {
         self.is_constant().then(|| self.0.memo.peek())
     }

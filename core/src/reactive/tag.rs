@@ -28,8 +28,7 @@ struct TagCell {
 
 enum Kind {
     Dirtyable {
-        /// It is in the tracker's chain of written tags, before `next_written`.
-        is_reported: Cell<bool>,
+        report: Cell<Report>,
         next_written: Cell<Option<Tag>>,
         /// A list has read its property as a key.
         is_key: Cell<bool>,
@@ -38,6 +37,15 @@ enum Kind {
     Many(Box<[Tag]>),
     /// A modifier's tag, which follows what the modifier last read.
     Updatable(Box<Updatable>),
+}
+
+/// Whether a write puts the tag in the tracker's chain of written ones.
+#[derive(Clone, Copy, PartialEq)]
+enum Report {
+    Never,
+    NextWrite,
+    /// It is in the chain, before `next_written`.
+    Made,
 }
 
 #[derive(Default)]
@@ -60,7 +68,7 @@ impl Tag {
 
     pub fn dirtyable() -> Self {
         Self::new(Kind::Dirtyable {
-            is_reported: Cell::new(false),
+            report: Cell::new(Report::Never),
             next_written: Cell::default(),
             is_key: Cell::new(false),
         })
@@ -158,7 +166,7 @@ impl Tag {
     pub fn dirty(&self, tracker: &Tracker) {
         self.0.value.set(tracker.advance());
         if let Kind::Dirtyable {
-            is_reported,
+            report,
             next_written,
             is_key,
         } = &self.0.kind
@@ -166,7 +174,8 @@ impl Tag {
             if is_key.get() {
                 tracker.note_key_write();
             }
-            if self.0.subscription.get() != 0 && !is_reported.replace(true) {
+            if report.get() == Report::NextWrite {
+                report.set(Report::Made);
                 next_written.set(tracker.written.replace(Some(self.clone())));
             }
         }
@@ -176,14 +185,14 @@ impl Tag {
     #[inline]
     pub fn leave_chain(&self) -> Option<Tag> {
         let Kind::Dirtyable {
-            is_reported,
+            report,
             next_written,
             ..
         } = &self.0.kind
         else {
             return None;
         };
-        is_reported.set(false);
+        report.set(self.wanted_report());
         next_written.take()
     }
 
@@ -205,6 +214,19 @@ impl Tag {
         self.0
             .subscription
             .set(index.map_or(0, |index| index as u32 + 1));
+        if let Kind::Dirtyable { report, .. } = &self.0.kind
+            && report.get() != Report::Made
+        {
+            report.set(self.wanted_report());
+        }
+    }
+
+    #[inline]
+    fn wanted_report(&self) -> Report {
+        match self.subscription() {
+            Some(_) => Report::NextWrite,
+            None => Report::Never,
+        }
     }
 
     pub fn is_shared(&self) -> bool {

@@ -12,8 +12,8 @@ use crate::{Tracker, Value};
 const ON_SVG: u32 = 1 << 31;
 
 pub(crate) struct UpdateDynamicAttribute {
-    source: Source,
-    /// With a reference, the attribute is written whenever this is dirty, equal or not.
+    pub(super) source: Source,
+    /// A full walk writes the attribute whenever this is dirty, equal or not.
     tag: Option<Tag>,
     snapshot: Revision,
     target: AttributeTarget,
@@ -83,26 +83,23 @@ impl UpdateDynamicAttribute {
         env.program.string(rule.name)
     }
 
-    fn update<M: Meter>(&mut self, env: &mut Environment) {
-        let value = env.read::<M>(&self.source);
-        self.target.write(value, false, env);
+    #[inline]
+    pub(super) fn update<M: Meter>(&mut self, env: &mut Environment) -> Outcome {
+        self.target.write(env.read::<M>(&self.source), false, env);
+        Outcome::Current
     }
 }
 
 impl Leaf for UpdateDynamicAttribute {
     #[inline]
     fn evaluate<M: Meter>(&mut self, env: &mut Environment) -> Outcome {
-        if !matches!(self.source, Source::Reference(_)) {
-            self.update::<M>(env);
-            return Outcome::Current;
-        }
         if self
             .tag
             .as_ref()
             .is_some_and(|tag| tag.value::<M>(&env.tracker) > self.snapshot)
         {
             let frame = env.tracker.open();
-            self.update::<M>(env);
+            _ = self.update::<M>(env);
             self.tag = env.tracker.close(frame, self.tag.take());
             self.snapshot = env.tracker.revision();
         }

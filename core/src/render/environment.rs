@@ -9,7 +9,7 @@ use super::resolver::Resolver;
 use super::source::Source;
 use super::tree::{BlockId, Role, Tree};
 use crate::counts::Meter;
-use crate::dom::{EditOp, NodeId, Writer};
+use crate::dom::{EditOp, NodeId, Text, Writer};
 use crate::{Program, Registry, Tracker, Value};
 
 pub(crate) struct Environment {
@@ -47,6 +47,16 @@ impl Environment {
     #[inline]
     pub fn allocate_node(&mut self, owner: BlockId) -> NodeId {
         self.dom.allocate(&mut self.tree[owner].nodes)
+    }
+
+    /// At the host's cursor.
+    pub fn insert_html(&mut self, value: &Value, [first, last]: [NodeId; 2]) {
+        let Self { dom, tracker, .. } = self;
+        value.with_text(tracker, |html| {
+            dom.edits
+                .push(EditOp::Html, [first.0, last.0])
+                .push_text(Text::Inline(html));
+        });
     }
 
     pub fn remove_nodes(&mut self, block: BlockId) {

@@ -147,18 +147,44 @@ pub(crate) struct TextHole {
 impl Leaf for TextHole {
     #[inline]
     fn evaluate<M: Meter>(&mut self, env: &mut Environment) -> Outcome {
-        self.show(env.read::<M>(&self.source), env)
-    }
-}
-
-impl TextHole {
-    #[inline]
-    fn show(&mut self, value: Value, env: &mut Environment) -> Outcome {
+        let value = env.read::<M>(&self.source);
         if !value.is_primitive() {
             self.source = Source::Reference(self.source.to_reference(value, env));
             return Outcome::Stale;
         }
         DynamicTextContent::show(value, self.node, &mut self.last, env);
+        Outcome::Current
+    }
+}
+
+/// `fused`'s HTML. New HTML takes the ids of the old, so the block round it need not be rebuilt.
+pub(crate) struct HtmlHole {
+    pub source: Source,
+    pub bounds: [NodeId; 2],
+    pub last: Value,
+}
+
+impl HtmlHole {
+    /// As in Ember, it does not depend on what printing an array reads.
+    pub fn insert(&self, env: &mut Environment) {
+        let tracker = env.tracker.clone();
+        tracker.untracked(|| env.insert_html(&self.last, self.bounds));
+    }
+}
+
+impl Leaf for HtmlHole {
+    fn evaluate<M: Meter>(&mut self, env: &mut Environment) -> Outcome {
+        let value = env.read::<M>(&self.source);
+        if !value.is_same_key(&self.last) {
+            let [first, last] = self.bounds;
+            let edits = &mut env.dom.edits;
+            edits
+                .push(EditOp::InsertAfter, [last.0])
+                .push(EditOp::RemoveRange, [first.0, last.0]);
+            self.last = value;
+            self.insert(env);
+            env.dom.edits.push(EditOp::PopCursor, []);
+        }
         Outcome::Current
     }
 }
@@ -178,23 +204,18 @@ impl UpdateModifier {
             tag,
         }
     }
-
-    #[inline(always)]
-    fn validate<M: Meter>(&mut self, env: &mut Environment) -> Outcome {
-        let revision = self.tag.value::<M>(&env.tracker);
-        if revision > self.last_updated {
-            env.modifiers.schedule_update(self.modifier);
-            self.last_updated = revision;
-        }
-        Outcome::Current
-    }
 }
 
 impl Leaf for UpdateModifier {
     #[inline]
     fn evaluate<M: Meter>(&mut self, env: &mut Environment) -> Outcome {
         env.tracker.consume(&self.tag);
-        self.validate::<M>(env)
+        let revision = self.tag.value::<M>(&env.tracker);
+        if revision > self.last_updated {
+            env.modifiers.schedule_update(self.modifier);
+            self.last_updated = revision;
+        }
+        Outcome::Current
     }
 }
 
@@ -249,25 +270,33 @@ pub(crate) enum AnyLeaf {
     AssertFilter(AssertFilter),
     Text(DynamicTextContent),
     TextHole(TextHole),
+    HtmlHole(HtmlHole),
     Attribute(UpdateDynamicAttribute),
     Modifier(UpdateModifier),
     DynamicModifier(Box<UpdateDynamicModifier>),
 }
 
 impl AnyLeaf {
-    /// Runs a leaf that is sure to read what it read before, and so needs no tracking frame.
+    /// `None` for a modifier. A leaf whose source gives a primitive reads nothing else.
     #[inline]
-    pub fn evaluate_if_inputs_are_fixed<M: Meter>(
-        &mut self,
-        env: &mut Environment,
-    ) -> Option<Outcome> {
+    pub fn source(&self) -> Option<&Source> {
         match self {
-            Self::Modifier(leaf) => Some(leaf.validate::<M>(env)),
-            Self::TextHole(leaf) => {
-                let value = leaf.source.stored_field()?;
-                Some(leaf.show(value, env))
-            }
-            _ => None,
+            Self::Assert(Assert { source, .. })
+            | Self::AssertFilter(AssertFilter { source, .. })
+            | Self::Text(DynamicTextContent { source, .. })
+            | Self::TextHole(TextHole { source, .. })
+            | Self::HtmlHole(HtmlHole { source, .. })
+            | Self::Attribute(UpdateDynamicAttribute { source, .. }) => Some(source),
+            Self::Modifier(_) | Self::DynamicModifier(_) => None,
+        }
+    }
+
+    /// `evaluate`, for an updater that knows an input to have been written.
+    #[inline(always)]
+    pub fn evaluate_dirty<M: Meter>(&mut self, env: &mut Environment) -> Outcome {
+        match self {
+            Self::Attribute(leaf) => leaf.update::<M>(env),
+            _ => self.evaluate::<M>(env),
         }
     }
 
@@ -278,6 +307,7 @@ impl AnyLeaf {
             Self::AssertFilter(leaf) => leaf.evaluate::<M>(env),
             Self::Text(leaf) => leaf.evaluate::<M>(env),
             Self::TextHole(leaf) => leaf.evaluate::<M>(env),
+            Self::HtmlHole(leaf) => leaf.evaluate::<M>(env),
             Self::Attribute(leaf) => leaf.evaluate::<M>(env),
             Self::Modifier(leaf) => leaf.evaluate::<M>(env),
             Self::DynamicModifier(leaf) => leaf.evaluate::<M>(env),

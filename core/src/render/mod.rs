@@ -14,7 +14,7 @@ mod tree;
 pub(crate) use attribute::UpdateDynamicAttribute;
 pub(crate) use environment::Environment;
 pub(crate) use leaves::{
-    AnyLeaf, Assert, AssertFilter, DynamicTextContent, Filter, Leaf, Outcome, TextHole,
+    AnyLeaf, Assert, AssertFilter, DynamicTextContent, Filter, HtmlHole, Leaf, Outcome, TextHole,
     UpdateDynamicModifier, UpdateModifier,
 };
 pub(crate) use list::{Item, Key, List};

@@ -6,53 +6,61 @@ use alloc::rc::Rc;
 
 use super::Environment;
 use crate::counts::Meter;
+use crate::dom::Name;
 use crate::program::{Expression, Path, Root};
 use crate::reactive::{Operator, Reference, Scope};
-use crate::{Arguments, Object, Value};
+use crate::value::Caching;
+use crate::{Arguments, Object, Tracker, Value};
 
 #[derive(Clone)]
 pub(crate) enum Source {
     Reference(Reference),
     /// An index into the program's expressions.
     Expression(u32, Scope),
-    /// A path like `this.count`, by its position in the object. `this` is constant.
+    /// A stored property of a constant, like `this.count`, by its position in the object.
     Field(u32, Rc<Object>),
 }
 
 impl Source {
+    /// `last_root` is where the expression's path began in its last instance. Instances that begin
+    /// at the same reference share one for the whole path, and so walk it once between them.
     #[inline]
-    pub fn in_place(index: u32, scope: &Scope, env: &Environment) -> Self {
-        if let Expression::Path(Path {
-            root: Root::Variable(0),
-            keys,
-        }) = &env.program.expressions[index as usize]
-            && let [key] = keys[..]
-            && let Some(Value::Object(this)) = scope.variable(0).and_then(Reference::as_constant)
-            && let Some(position) = this.position_of_stored(env.program.string(key))
+    pub fn of_hole(index: u32, scope: &Scope, last_root: &mut usize, env: &Environment) -> Self {
+        let evaluation = Evaluation::new(scope, env);
+        if let Expression::Path(path) = &env.program.expressions[index as usize]
+            && let [first, rest @ ..] = &path.keys[..]
+            && let Some(root) = evaluation.root(path)
         {
-            return Self::Field(position, this);
+            if rest.is_empty()
+                && let Some(Value::Object(object)) = root.as_constant()
+                && !root.has_own_children()
+                && let Some(position) = object.position_of_stored(env.program.string(*first))
+            {
+                return Self::Field(position, object);
+            }
+            if core::mem::replace(last_root, root.address()) == root.address() {
+                return Self::Reference(evaluation.path_reference(path, path.keys.len()));
+            }
         }
         Self::Expression(index, scope.clone())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read<M: Meter>(&self, env: &Environment) -> Value {
         match self {
             Self::Reference(reference) => reference.read::<M>(&env.tracker),
-            Self::Expression(index, scope) => {
-                Evaluation::new(scope, env).value::<M>(&env.program.expressions[*index as usize])
-            }
+            Self::Expression(index, scope) => evaluate::<M>(*index, scope, env),
             Self::Field(position, object) => object.get_at::<M>(*position, &env.tracker),
         }
     }
 
-    /// A field's value, untracked, unless it has become a getter. Its reader depends on that
-    /// field's tag alone, whatever is written.
+    /// If a read would give a primitive and consume one tag, that tag's subscription.
     #[inline]
-    pub fn stored_field(&self) -> Option<Value> {
+    pub fn subscription_if_primitive<M: Meter>(&self, tracker: &Tracker) -> Option<usize> {
         match self {
-            Self::Field(position, object) => object.stored_at(*position),
-            _ => None,
+            Self::Reference(reference) => reference.subscription_if_primitive::<M>(tracker),
+            Self::Expression(..) => None,
+            Self::Field(position, object) => object.subscription_if_primitive(*position),
         }
     }
 
@@ -84,6 +92,11 @@ impl Source {
             ),
         }
     }
+}
+
+#[inline(never)]
+fn evaluate<M: Meter>(index: u32, scope: &Scope, env: &Environment) -> Value {
+    Evaluation::new(scope, env).value::<M>(&env.program.expressions[index as usize])
 }
 
 #[derive(Clone, Copy)]
@@ -162,11 +175,22 @@ impl<'a> Evaluation<'a> {
         if root.has_own_children() {
             return self.read::<M>(&self.path_reference(path, length));
         }
-        let mut value = self.read::<M>(root);
-        for key in &path.keys[..length] {
-            value = value.get_cached::<M>(self.env.program.string(*key), &self.env.tracker);
+        let Some((last, parents)) = path.keys[..length].split_last() else {
+            return self.read::<M>(root);
+        };
+        let get = |holder: &Value, key: &Name| {
+            holder.get_with::<M>(
+                self.env.program.string(*key),
+                Caching::Always,
+                &self.env.tracker,
+            )
+        };
+        // A comparison has no properties, so the root need not be read by value.
+        let mut holder = root.read::<M>(&self.env.tracker);
+        for key in parents {
+            holder = get(&holder, key);
         }
-        value
+        get(&holder, last)
     }
 
     fn equals<M: Meter>(&self, path: &Path, other: &Value) -> bool {

@@ -5,8 +5,8 @@ use serde_json::{Value as Json, json};
 use crate::Value;
 use crate::program::PlanId;
 use crate::render::{
-    AnyLeaf, Assert, AssertFilter, BlockId, DynamicTextContent, Environment, Filter, TextHole,
-    UpdateDynamicAttribute, UpdateDynamicModifier, UpdateModifier,
+    AnyLeaf, Assert, AssertFilter, BlockId, DynamicTextContent, Environment, Filter, HtmlHole,
+    TextHole, UpdateDynamicAttribute, UpdateDynamicModifier, UpdateModifier,
 };
 
 pub(crate) enum Dump {
@@ -98,6 +98,12 @@ impl Describe for TextHole {
     }
 }
 
+impl Describe for HtmlHole {
+    fn describe(&self, env: &Environment) -> Dump {
+        Dump::Leaf(json!({"$class": "HtmlHole", "lastValue": self.last.to_text(&env.tracker)}))
+    }
+}
+
 impl Describe for UpdateDynamicAttribute {
     fn describe(&self, env: &Environment) -> Dump {
         Dump::Leaf(
@@ -131,6 +137,7 @@ impl Describe for AnyLeaf {
             Self::AssertFilter(leaf) => leaf.describe(env),
             Self::Text(leaf) => leaf.describe(env),
             Self::TextHole(leaf) => leaf.describe(env),
+            Self::HtmlHole(leaf) => leaf.describe(env),
             Self::Attribute(leaf) => leaf.describe(env),
             Self::Modifier(leaf) => leaf.describe(env),
             Self::DynamicModifier(leaf) => leaf.describe(env),

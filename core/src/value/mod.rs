@@ -20,6 +20,7 @@ pub(crate) use definition::curry;
 pub use function::Function;
 #[cfg(feature = "native")]
 pub(crate) use number::parse_number;
+pub(crate) use object::Caching;
 pub use object::Object;
 use rustc_hash::FxBuildHasher;
 
@@ -203,11 +204,15 @@ impl Value {
         }
     }
 
-    /// `get`, for a reader with no cache of its own: a getter runs once for all of them.
     #[inline]
-    pub(crate) fn get_cached<M: Meter>(&self, key: &str, tracker: &Tracker) -> Value {
+    pub(crate) fn get_with<M: Meter>(
+        &self,
+        key: &str,
+        caching: Caching,
+        tracker: &Tracker,
+    ) -> Value {
         match self {
-            Self::Object(object) => object.get_cached::<M>(key, tracker),
+            Self::Object(object) => object.get_with::<M>(key, caching, tracker),
             _ => self.get(key, tracker),
         }
     }
@@ -221,7 +226,10 @@ impl Value {
     ) -> bool {
         self.as_object()
             .and_then(|object| object.watch_equality(key, other, tracker))
-            .unwrap_or_else(|| self.get_cached::<M>(key, tracker).strictly_equals(other))
+            .unwrap_or_else(|| {
+                self.get_with::<M>(key, Caching::Always, tracker)
+                    .strictly_equals(other)
+            })
     }
 
     /// Follows a dotted path.

@@ -10,7 +10,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::{Value, array_index};
-use crate::counts::Meter;
+use crate::counts::{Meter, Unmetered};
 use crate::reactive::{Memo, Tag};
 use crate::sort::sort;
 use crate::{Error, Tracker};
@@ -36,12 +36,21 @@ struct Property {
     tag: Option<Tag>,
 }
 
-#[derive(Clone)]
 enum Content {
     /// Read but never set, and kept for its tag.
     Absent,
     Value(Value),
     Getter(Rc<Getter>),
+}
+
+/// Whether a read goes through a getter's own cache.
+#[derive(Clone, Copy)]
+pub(crate) enum Caching {
+    Never,
+    /// For a reference, which is a cache itself, but may share the getter with holes.
+    IfCached,
+    /// For a hole, which has no cache.
+    Always,
 }
 
 type GetterBody = dyn Fn(&Object, &Tracker) -> Result<Value, Error>;
@@ -103,58 +112,79 @@ impl Object {
         self.bare
     }
 
+    /// Each arm returns its value directly, since moving one that has just been written stalls a core.
     #[inline(always)]
-    fn content(&self, key: &str, tracker: &Tracker) -> Content {
+    fn read(
+        &self,
+        find: impl FnOnce(&mut Table) -> Option<usize>,
+        tracker: &Tracker,
+        compute: impl FnOnce(&Getter) -> Value,
+    ) -> Value {
         let mut table = self.table.borrow_mut();
-        let position = match table.position(key) {
-            Some(position) => position,
-            None if !self.bare && tracker.is_tracking() => {
-                table.push(key.into(), Content::Absent, None)
-            }
-            None => return Content::Absent,
+        let Some(position) = find(&mut table) else {
+            return Value::Undefined;
         };
-        self.read(&mut table.properties[position], tracker)
-    }
-
-    #[inline(always)]
-    fn read(&self, property: &mut Property, tracker: &Tracker) -> Content {
+        let property = &mut table.properties[position];
         if !self.bare {
             tracker.consume_lazy(&mut property.tag);
         }
-        property.content.clone()
+        match &property.content {
+            Content::Value(value) => value.clone(),
+            Content::Absent => Value::Undefined,
+            Content::Getter(getter) => {
+                let getter = getter.clone();
+                drop(table);
+                compute(&getter)
+            }
+        }
+    }
+
+    /// A missing key is added if its reader needs its tag.
+    #[inline(always)]
+    fn find(&self, key: &str, table: &mut Table, tracker: &Tracker) -> Option<usize> {
+        table.position(key).or_else(|| {
+            (!self.bare && tracker.is_tracking())
+                .then(|| table.push(key.into(), Content::Absent, None))
+        })
     }
 
     /// The value, or `undefined`. A getter that fails gives `undefined` and fails the pass.
     pub fn get(&self, key: &str, tracker: &Tracker) -> Value {
-        match self.content(key, tracker) {
-            Content::Value(value) => value,
-            Content::Absent => Value::Undefined,
-            Content::Getter(getter) => self.run(&getter, tracker),
-        }
+        self.get_with::<Unmetered>(key, Caching::Never, tracker)
     }
 
-    pub(super) fn get_cached<M: Meter>(&self, key: &str, tracker: &Tracker) -> Value {
-        self.cached::<M>(self.content(key, tracker), tracker)
-    }
-
-    /// `get_cached`, by position.
-    pub(crate) fn get_at<M: Meter>(&self, position: u32, tracker: &Tracker) -> Value {
-        let content = self.read(
-            &mut self.table.borrow_mut().properties[position as usize],
+    pub(super) fn get_with<M: Meter>(
+        &self,
+        key: &str,
+        caching: Caching,
+        tracker: &Tracker,
+    ) -> Value {
+        self.read(
+            |table| self.find(key, table, tracker),
             tracker,
-        );
-        self.cached::<M>(content, tracker)
+            |getter| self.compute::<M>(getter, caching, tracker),
+        )
     }
 
-    #[inline]
-    fn cached<M: Meter>(&self, content: Content, tracker: &Tracker) -> Value {
-        match content {
-            Content::Value(value) => value,
-            Content::Absent => Value::Undefined,
-            Content::Getter(getter) => getter
-                .memo
-                .read::<M>(tracker, || self.run(&getter, tracker)),
+    /// By position, for a hole.
+    #[inline(never)]
+    pub(crate) fn get_at<M: Meter>(&self, position: u32, tracker: &Tracker) -> Value {
+        self.read(
+            |_| Some(position as usize),
+            tracker,
+            |getter| self.compute::<M>(getter, Caching::Always, tracker),
+        )
+    }
+
+    #[inline(never)]
+    fn compute<M: Meter>(&self, getter: &Getter, caching: Caching, tracker: &Tracker) -> Value {
+        let run = || tracker.or_fail((getter.body)(self, tracker));
+        match caching {
+            Caching::Never => return run(),
+            Caching::IfCached if !getter.memo.has_run() => return run(),
+            Caching::IfCached | Caching::Always => getter.memo.refresh::<M>(tracker, run),
         }
+        getter.memo.read(tracker)
     }
 
     /// `None` for a getter or a missing key. A key that has been set keeps its position.
@@ -170,17 +200,16 @@ impl Object {
             .clone()
     }
 
-    /// Untracked, and `None` for a getter.
     #[inline]
-    pub(crate) fn stored_at(&self, position: u32) -> Option<Value> {
-        match &self.table.borrow().properties[position as usize].content {
-            Content::Value(value) => Some(value.clone()),
-            Content::Absent | Content::Getter(_) => None,
-        }
-    }
-
-    fn run(&self, getter: &Getter, tracker: &Tracker) -> Value {
-        tracker.or_fail((getter.body)(self, tracker))
+    pub(crate) fn subscription_if_primitive(&self, position: u32) -> Option<usize> {
+        let property = &self.table.borrow().properties[position as usize];
+        let is_primitive =
+            matches!(&property.content, Content::Value(value) if value.is_primitive());
+        property
+            .tag
+            .as_ref()
+            .filter(|_| is_primitive)?
+            .subscription()
     }
 
     /// Setting the value that is already there dirties nothing.
@@ -294,7 +323,7 @@ impl Object {
 }
 
 impl Table {
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn position(&self, key: &str) -> Option<usize> {
         if self.properties.len() > SCANNED_KEYS {
             return self.indexed_position(key);
@@ -403,6 +432,7 @@ fn is_same_name(a: &str, b: &str) -> bool {
         && match a.len() {
             4..=8 => ends::<4>(a) == ends(b),
             2..4 => ends::<2>(a) == ends(b),
+            1 => a.as_bytes()[0] == b.as_bytes()[0],
             _ => a == b,
         }
 }

@@ -35,14 +35,15 @@ impl<U: Updater> Machine<U> {
         let reference = self.pop();
         let value = self.read(&reference);
         let (first, last) = (self.next_node(true), self.next_node(true));
-        let edits = &mut self.env.dom.edits;
         match &value {
-            Value::Node(node) => _ = edits.push(EditOp::Adopt, [first.0, last.0, node.id.0]),
-            _ => value.with_text(&self.env.tracker, |html| {
-                edits
-                    .push(EditOp::Html, [first.0, last.0])
-                    .push_text(Text::Inline(html));
-            }),
+            Value::Node(node) => {
+                _ = self
+                    .env
+                    .dom
+                    .edits
+                    .push(EditOp::Adopt, [first.0, last.0, node.id.0])
+            }
+            _ => self.env.insert_html(&value, [first, last]),
         }
     }
 

@@ -9,7 +9,7 @@ use crate::dom::{Context, EditOp, Name, Namespace, NodeId, Text};
 use crate::program::{AppendRoutine, NONE, Op, Part};
 use crate::reactive::{Reference, Scope};
 use crate::render::{
-    BlockId, Bound, Closure, Filter, Role, Source, TextHole, UpdateDynamicAttribute,
+    BlockId, Bound, Closure, Filter, HtmlHole, Role, Source, TextHole, UpdateDynamicAttribute,
 };
 use crate::updaters::Updater;
 use crate::{Arguments, Program};
@@ -22,6 +22,8 @@ pub(super) struct Skeletons {
     /// The bound nodes of every open clone, and where each clone's begin.
     nodes: Vec<BoundNode>,
     open: Vec<usize>,
+    /// For each expression, as `Source::of_hole` keeps it.
+    last_roots: Vec<usize>,
 }
 
 struct Definition {
@@ -54,6 +56,20 @@ impl<U: Updater> Machine<U> {
                 if operand(0) != NONE {
                     self.end_content_hole();
                 }
+            }
+            Op::HtmlHole => {
+                let source = Source::Reference(self.pop());
+                let bounds = [self.next_node(true), self.next_node(true)];
+                self.record(|env| {
+                    let last = env.read::<U::Meter>(&source);
+                    let hole = HtmlHole {
+                        source,
+                        bounds,
+                        last,
+                    };
+                    hole.insert(env);
+                    Some(hole)
+                });
             }
             Op::AttributeHole => {
                 let owner = self.current_block();
@@ -112,7 +128,18 @@ impl<U: Updater> Machine<U> {
     fn source(&mut self, expression: u32) -> Source {
         match expression {
             NONE => Source::Reference(self.pop()),
-            _ => Source::in_place(expression, self.scope(), &self.env),
+            _ => {
+                let roots = &mut self.skeletons.last_roots;
+                if roots.is_empty() {
+                    roots.resize(self.env.program.expressions.len(), 0);
+                }
+                Source::of_hole(
+                    expression,
+                    top(&self.scopes),
+                    &mut roots[expression as usize],
+                    &self.env,
+                )
+            }
         }
     }
 

@@ -187,3 +187,54 @@ fn an_engine_that_does_not_count_says_so() {
     let engine = Variant::Plan.engine(program("", &[], Variant::Plan), &Registry::new());
     assert_eq!(engine.counts(), None);
 }
+
+#[test]
+fn holes_that_begin_at_one_reference_walk_their_path_once() {
+    let template = "{{#each this.rows}}{{this.model.double}}{{/each}}";
+    for variant in Variant::ALL {
+        let model = object([("n", 1u32.into())]);
+        let state = object([("rows", rows(50).into()), ("model", model.clone().into())]);
+        let mut page = Page::new(variant, template, &state);
+        let runs = Rc::new(Cell::new(0));
+        let counted = runs.clone();
+        page.update(|tracker| {
+            model.define_getter("double", tracker, move |this, tracker| {
+                counted.set(counted.get() + 1);
+                Ok((2.0 * this.get("n", tracker).as_number().unwrap()).into())
+            });
+        });
+        page.update(|tracker| model.set("n", 2u32.into(), tracker));
+        assert_eq!(
+            (runs.get(), page.dom.html()),
+            (2, "4".repeat(50)),
+            "{variant}"
+        );
+    }
+
+    // The first instance is in place. The rest share `this.model` and `this.model.double`.
+    let references = |count| {
+        let model = object([("double", 1u32.into())]);
+        let state = object([("rows", rows(count).into()), ("model", model.into())]);
+        Page::new(Variant::Fused, template, &state)
+            .engine
+            .live()
+            .references
+    };
+    if cfg!(debug_assertions) {
+        assert_eq!([2, 50].map(references), [references(1) + 2; 2]);
+    }
+}
+
+#[test]
+fn new_html_rebuilds_no_block() {
+    let state = object([("html", "<b>a</b><i>b</i>".into())]);
+    let mut page = Page::new(Variant::Fused, "<p>{{{this.html}}}</p>", &state);
+    for (html, shown) in [("", "<!---->"), ("c<br>", "c<br>"), ("d", "d")] {
+        // A cursor, the removal, the HTML and the end of the cursor. No id is freed.
+        let counts = page.update(|tracker| state.set("html", html.into(), tracker));
+        assert_eq!(
+            (counts.edits, page.dom.html()),
+            (4, format!("<p>{shown}</p>"))
+        );
+    }
+}

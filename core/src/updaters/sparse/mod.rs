@@ -173,6 +173,33 @@ impl<M: Meter> Sparse<M> {
         id
     }
 
+    /// Closes the frame of a leaf's first run, and puts the leaf in its slot.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn keep(&mut self, at: Address, leaf: Option<AnyLeaf>, frame: Frame, env: &Environment) {
+        env.tracker.close_with(frame, |consumed| {
+            // A leaf that read no tag would never be woken.
+            let Some(leaf) = leaf.filter(|_| !consumed.is_empty()) else {
+                return;
+            };
+            let open = top(&self.open);
+            let slot = if open.plan == NONE {
+                self.open_slots.push(Slot::default());
+                self.open_slots.len() - 1 - open.first_slot
+            } else {
+                env.program.slot(at)
+            };
+            let inputs = self.subscriptions.follow(
+                None,
+                consumed.iter().map(|entry| &entry.tag),
+                (open.id, slot as u32),
+            );
+            self.open_slots[open.first_slot + slot] = Slot {
+                record: Record::Leaf(leaf),
+                inputs,
+            };
+        });
+    }
+
     fn instance_of(&self, block: BlockId) -> InstanceId {
         self.of_block[block].expect("a block keeps its instance until it is released")
     }
@@ -237,28 +264,7 @@ impl<M: Meter> Updater for Sparse<M> {
     ) {
         let frame = env.tracker.open();
         let leaf = first_run(env);
-        env.tracker.close_with(frame, |consumed| {
-            // A leaf that read no tag would never be woken.
-            let Some(leaf) = leaf.filter(|_| !consumed.is_empty()) else {
-                return;
-            };
-            let open = top(&self.open);
-            let slot = if open.plan == NONE {
-                self.open_slots.push(Slot::default());
-                self.open_slots.len() - 1 - open.first_slot
-            } else {
-                env.program.slot(at)
-            };
-            let inputs = self.subscriptions.follow(
-                None,
-                consumed.iter().map(|entry| &entry.tag),
-                (open.id, slot as u32),
-            );
-            self.open_slots[open.first_slot + slot] = Slot {
-                record: Record::Leaf(leaf.into()),
-                inputs,
-            };
-        });
+        self.keep(at, leaf.map(L::into), frame, env);
     }
 
     fn open_root(&mut self, root: BlockId, plan: PlanId, env: &Environment) {
@@ -353,7 +359,7 @@ impl<M: Meter> Updater for Sparse<M> {
 
     fn update(vm: &mut Machine<Self>, root: BlockId) {
         vm.updater.wake_readers(&vm.env.tracker);
-        Self::update_block(vm, vm.updater.instance_of(root));
+        Self::run(vm, vm.updater.instance_of(root));
     }
 
     fn live_records(&self) -> usize {

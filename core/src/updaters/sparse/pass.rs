@@ -4,11 +4,12 @@
 //! A pass follows the bits from the root in slot order. So a child never runs on data that its
 //! `{{#if}}` has just excluded, and modifiers are queued in the order that a full walk meets them.
 
+use super::subscriptions::{EdgeId, Subscriptions};
 use super::{ITEM, ITERATOR, Instance, InstanceId, Record, SlotAddress, Sparse};
 use crate::Tracker;
-use crate::arena::Arena;
+use crate::arena::{Arena, Id};
 use crate::counts::Meter;
-use crate::render::{AnyLeaf, BlockId, Outcome};
+use crate::render::{AnyLeaf, Environment, Outcome};
 use crate::sort::sort;
 use crate::vm::Machine;
 
@@ -41,22 +42,44 @@ fn chain_item(instances: &mut Arena<Instance>, list: InstanceId, item: InstanceI
     address
 }
 
+/// The bits of the slots that follow this one.
+#[inline]
+fn after(slot: u32) -> u32 {
+    !1 << slot
+}
+
+fn item_of(entry: u64) -> InstanceId {
+    Id::from_index(entry as u32 as usize)
+}
+
+/// Whether the leaf is sure to read what it read before, and so needs no tracking frame.
+#[inline(always)]
+fn keeps_inputs<M: Meter>(
+    leaf: &AnyLeaf,
+    inputs: Option<EdgeId>,
+    subscriptions: &Subscriptions,
+    tracker: &Tracker,
+) -> bool {
+    match leaf.source() {
+        Some(source) => source
+            .subscription_if_primitive::<M>(tracker)
+            .is_some_and(|subscription| subscriptions.is_only_input(inputs, subscription)),
+        None => matches!(leaf, AnyLeaf::Modifier(_)),
+    }
+}
+
 impl<M: Meter> Sparse<M> {
     pub(super) fn wake_readers(&mut self, tracker: &Tracker) {
         self.subscriptions
             .route_writes(tracker, |address| wake(&mut self.instances, address));
     }
 
-    #[inline]
-    pub(super) fn update_block(vm: &mut Machine<Self>, id: InstanceId) {
-        if Self::run(vm, id) == Outcome::Stale {
-            vm.rebuild(vm.updater.instances[id].block);
-        }
-    }
-
-    /// A slot that is woken after its turn stays awake for the next pass.
-    fn run(vm: &mut Machine<Self>, id: InstanceId) -> Outcome {
-        let mut to_come = u32::MAX;
+    /// Runs the root or an item. It needs no stack, since an instance knows its slot in its parent.
+    ///
+    /// A slot stays awake while anything below it runs, so that a wake from there stops at it.
+    /// One that is woken after its turn stays awake for the next pass.
+    pub(super) fn run(vm: &mut Machine<Self>, top: InstanceId) {
+        let (mut id, mut to_come) = (top, u32::MAX);
         loop {
             let Self {
                 instances,
@@ -65,124 +88,112 @@ impl<M: Meter> Sparse<M> {
             } = &mut vm.updater;
             let instance = &mut instances[id];
             if instance.woken & to_come == 0 {
-                return Outcome::Current;
+                let Some(parent) = instance.parent.filter(|_| id != top) else {
+                    return;
+                };
+                let (slot, is_asleep) = (instance.slot, instance.woken == 0);
+                instances[parent].woken ^= u32::from(is_asleep) << slot;
+                (id, to_come) = (parent, after(slot));
+                continue;
             }
             M::count(&vm.env.tracker.counters.visited);
             let index = (instance.woken & to_come).trailing_zeros();
-            to_come = !1 << index;
+            to_come = after(index);
             let (address, slot) = ((id, index), &mut instance.slots[index as usize]);
-            let Record::Leaf(leaf) = &mut slot.record else {
-                if Self::run_nested(vm, address) == Outcome::Stale {
-                    return Outcome::Stale;
+            let leaf = match slot.record {
+                Record::Leaf(ref mut leaf) => leaf,
+                Record::Nested(child) | Record::Block(child) => {
+                    (id, to_come) = (child, u32::MAX);
+                    continue;
                 }
-                continue;
+                Record::List(list) => {
+                    Self::update_list(vm, list, address);
+                    continue;
+                }
+                Record::Empty => unreachable!("an empty slot reads nothing"),
             };
             instance.woken ^= 1 << index;
-            let outcome = match leaf.evaluate_if_inputs_are_fixed::<M>(&mut vm.env) {
-                Some(outcome) => outcome,
-                None => {
-                    let frame = vm.env.tracker.open();
-                    let outcome = leaf.evaluate::<M>(&mut vm.env);
-                    slot.inputs = vm.env.tracker.close_with(frame, |consumed| {
-                        let tags = consumed.iter().map(|entry| &entry.tag);
-                        subscriptions.follow(slot.inputs, tags, address)
-                    });
-                    outcome
-                }
-            };
+            let tracker = &vm.env.tracker;
+            let frame = (!keeps_inputs::<M>(leaf, slot.inputs, subscriptions, tracker))
+                .then(|| tracker.open());
+            let outcome = leaf.evaluate_dirty::<M>(&mut vm.env);
+            if let Some(frame) = frame {
+                slot.inputs = vm.env.tracker.close_with(frame, |consumed| {
+                    let tags = consumed.iter().map(|entry| &entry.tag);
+                    subscriptions.follow(slot.inputs, tags, address)
+                });
+            }
             match (outcome, leaf) {
                 (Outcome::Current, _) => {}
                 (Outcome::Stale, AnyLeaf::TextHole(_)) => Self::turn_into_block(vm, address),
-                (Outcome::Stale, _) => return Outcome::Stale,
+                (Outcome::Stale, _) => {
+                    let block = instance.block;
+                    vm.rebuild(block);
+                    id = vm.updater.instance_of(block);
+                }
             }
         }
     }
 
-    /// The slot stays awake while it runs, so that a wake from below stops there.
     #[inline(never)]
-    fn run_nested(vm: &mut Machine<Self>, address @ (id, index): SlotAddress) -> Outcome {
-        let child = match vm.updater.instances[id].slots[index as usize].record {
-            Record::Nested(child) => {
-                if Self::run(vm, child) == Outcome::Stale {
-                    return Outcome::Stale;
-                }
-                child
-            }
-            Record::Block(child) => {
-                Self::update_block(vm, child);
-                child
-            }
-            Record::List(child) => {
-                if Self::update_list(vm, child, address) {
-                    return Outcome::Current;
-                }
-                child
-            }
-            Record::Empty | Record::Leaf(_) => {
-                unreachable!("`run` runs leaves, and an empty slot reads nothing")
-            }
-        };
-        let instances = &mut vm.updater.instances;
-        if instances[child].woken == 0 {
-            instances[id].woken ^= 1 << index;
+    fn update_list(vm: &mut Machine<Self>, id: InstanceId, address @ (parent, index): SlotAddress) {
+        let list = &mut vm.updater.instances[id];
+        let (block, is_woken) = (list.block, core::mem::take(&mut list.woken) != 0);
+        if is_woken && vm.list_has_changed(block) {
+            Self::sync(vm, id, address);
         }
-        Outcome::Current
-    }
-
-    /// Gives whether something has woken an item after its turn.
-    fn update_list(vm: &mut Machine<Self>, id: InstanceId, (parent, index): SlotAddress) -> bool {
-        let Instance { block, woken, .. } = &mut vm.updater.instances[id];
-        let list = *block;
-        let has_changed = core::mem::take(woken) != 0 && vm.list_has_changed(list);
         let base = vm.updater.order.len();
-        // Taken before the sync, which may destroy links of the chain.
-        vm.updater.take_woken_items(id);
-        if has_changed {
-            let Self {
-                instances,
-                subscriptions,
-                ..
-            } = &mut vm.updater;
-            let inputs = &mut instances[parent].slots[index as usize].inputs;
-            *inputs = subscriptions.follow(
-                *inputs,
-                vm.env.tree.list(list).iterator.tag().iter(),
-                (id, ITERATOR),
-            );
-            vm.sync_list(list);
-            vm.updater.wake_readers(&vm.env.tracker);
-            vm.updater.take_woken_items(id);
+        vm.updater.take_woken_items(id, &vm.env);
+        let end = vm.updater.order.len();
+        if end > base + 1 {
+            sort(&mut vm.updater.order[base..]);
         }
-
-        let order = &mut vm.updater.order;
-        let block_of = |entry: u64| BlockId::from_index(entry as u32 as usize);
-        if order.len() > base + 1 {
-            for entry in &mut order[base..] {
-                *entry |= u64::from(vm.env.tree.positions[block_of(*entry)]) << 32;
-            }
-            sort(&mut order[base..]);
-        }
-        for at in base..order.len() {
-            // A sync destroys last, so no other block has taken a destroyed item's id by now,
-            // unless an earlier item has just rebuilt something.
-            let item = vm.updater.of_block[block_of(vm.updater.order[at])];
-            if let Some(item) = item.filter(|&item| vm.updater.instances[item].parent == Some(id)) {
-                M::count(&vm.env.tracker.counters.visited);
-                Self::update_block(vm, item);
-                if vm.updater.instances[item].woken != 0 {
-                    chain_item(&mut vm.updater.instances, id, item);
-                }
+        for at in base..end {
+            M::count(&vm.env.tracker.counters.visited);
+            let item = item_of(vm.updater.order[at]);
+            Self::run(vm, item);
+            if vm.updater.instances[item].woken != 0 {
+                chain_item(&mut vm.updater.instances, id, item);
             }
         }
         vm.updater.order.truncate(base);
-        vm.updater.instances[id].next_woken.is_some()
+        let list = &vm.updater.instances[id];
+        if list.woken == 0 && list.next_woken.is_none() {
+            vm.updater.instances[parent].woken ^= 1 << index;
+        }
     }
 
-    fn take_woken_items(&mut self, list: InstanceId) {
+    fn sync(vm: &mut Machine<Self>, id: InstanceId, (parent, index): SlotAddress) {
+        let (list, this) = (vm.updater.instances[id].block, &mut vm.updater);
+        let inputs = &mut this.instances[parent].slots[index as usize].inputs;
+        let iterator = vm.env.tree.list(list).iterator.tag();
+        *inputs = this
+            .subscriptions
+            .follow(*inputs, iterator.iter(), (id, ITERATOR));
+
+        // The sync may destroy links of the chain. It destroys last, so it reuses none of their ids.
+        let base = this.order.len();
+        this.take_woken_items(id, &vm.env);
+        vm.sync_list(list);
+        let Self {
+            instances, order, ..
+        } = &mut vm.updater;
+        for item in order[base..].iter().map(|&entry| item_of(entry)) {
+            if instances.get(item).is_some() {
+                chain_item(instances, id, item);
+            }
+        }
+        order.truncate(base);
+        vm.updater.wake_readers(&vm.env.tracker);
+    }
+
+    /// Pushes each on `order`, with its position in the high half.
+    fn take_woken_items(&mut self, list: InstanceId, env: &Environment) {
         let mut link = self.instances[list].next_woken.take();
-        while let Some(item) = link {
-            let item = &self.instances[item];
-            self.order.push(item.block.index() as u64);
+        while let Some(id) = link {
+            let item = &self.instances[id];
+            self.order
+                .push(u64::from(env.tree.positions[item.block]) << 32 | id.index() as u64);
             link = item.next_woken;
         }
     }

@@ -67,6 +67,15 @@ impl Subscriptions {
         self.relink(inputs, tags, Reader::Slot(instance, slot))
     }
 
+    /// Whether a slot's inputs are the tag with this subscription, and no other.
+    #[inline]
+    pub fn is_only_input(&self, inputs: Option<EdgeId>, subscription: usize) -> bool {
+        inputs.is_some_and(|edge| {
+            let edge = &self.edges[edge];
+            edge.source.index() == subscription && edge.next_input.is_none()
+        })
+    }
+
     /// The slot with these inputs has moved.
     pub fn readdress(&mut self, mut inputs: Option<EdgeId>, (instance, slot): SlotAddress) {
         while let Some(edge) = inputs {
