@@ -44,6 +44,10 @@ fn main() -> Result<()> {
 
     // OUT_DIR is TARGET/PROFILE/build/PACKAGE/out. All profiles share the nested build.
     let target = out.ancestors().nth(4).unwrap_or(&out).join("planlab-page");
+    // Both feature sets write the same files, so another profile's build must wait until they are linked.
+    fs::create_dir_all(&target)?;
+    let lock = fs::File::create(target.join("link.lock"))?;
+    lock.lock()?;
     for (prefix, features) in [("wasm/table", ""), ("wasm", "all-apps")] {
         let built = compile::compile(&target, features)?;
         for entry in WalkDir::new("page/src/bin").min_depth(1).max_depth(1) {
