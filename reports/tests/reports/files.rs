@@ -116,8 +116,10 @@ fn a_damaged_or_newer_file_is_named_with_its_cause() {
     let report = record(directory.path(), 30.0);
     let path = directory.path().join("run.json");
     let good = fs::read_to_string(&path).unwrap();
+    // At the end of a line: the file's length varies, and a cut inside a number is another error.
+    let middle = good[..good.len() / 2].rfind('\n').unwrap();
     let cases = [
-        (good[..good.len() / 2].to_owned(), "EOF while parsing"),
+        (good[..middle].to_owned(), "EOF while parsing"),
         (String::new(), "EOF while parsing"),
         ("[".repeat(100_000), "damaged"),
         (r#"{"rows": []}"#.to_owned(), "missing field `format`"),
