@@ -29,6 +29,7 @@ export async function mountView(root, open) {
   /** @param {number} value */
   function write(value) {
     if (!writeValue(address, value)) view.throwError();
+    // The test spares a burst of writes a call each.
     if (!scheduled) schedule();
   }
 

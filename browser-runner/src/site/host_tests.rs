@@ -19,6 +19,7 @@ fn assert_handles<T: Debug>(script: &str, from_number: impl Fn(u8) -> Option<T>)
 fn the_page_handles_every_edit() {
     let script = include_str!("../../page/host/edits.js");
     assert_handles(script, |number| EditOp::from_repr(number.into()));
+    assert!(script.contains(&format!("const SET_TEXT = {};", EditOp::SetText as u32)));
 }
 
 #[test]

@@ -148,20 +148,19 @@ fn join(
     separator: &str,
     tracker: &Tracker,
 ) -> Option<Value> {
-    let mut before = None;
-    let joined = Value::build_string(tracker, |joined| {
-        for part in parts {
+    let (mut before, mut next) = ("", Some(parts.next()?));
+    Some(Value::build_string(tracker, |joined| {
+        while let Some(part) = next {
             part.with_text(tracker, |text| {
                 if joined.len() + text.len() > MAX_STRING_BYTES {
                     tracker.exceed_limit(Error::StringTooLong);
                 }
-                let separator = before.replace(separator).unwrap_or_default();
                 if !tracker.is_over_limit() {
-                    joined.push_str(separator);
+                    joined.push_str(before);
                     joined.push_str(text);
                 }
             });
+            (before, next) = (separator, parts.next());
         }
-    });
-    before.map(|_| joined)
+    }))
 }

@@ -209,6 +209,7 @@ impl Tag {
         (self.0.subscription.get() as usize).checked_sub(1)
     }
 
+    /// Also decides whether the next write is reported.
     #[inline]
     pub fn set_subscription(&self, index: Option<usize>) {
         self.0

@@ -126,6 +126,7 @@ impl Function {
         read: &dyn Fn(usize) -> Value,
         tracker: &Tracker,
     ) -> Result<Value, Error> {
+        // The commonest call needs no vector.
         if count == 1 && names.is_empty() {
             return self.call(&[read(0)], tracker);
         }

@@ -323,6 +323,7 @@ impl Object {
 }
 
 impl Table {
+    // The page keeps one copy, for its size.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn position(&self, key: &str) -> Option<usize> {
         if self.properties.len() > SCANNED_KEYS {

@@ -174,6 +174,7 @@ impl<M: Meter> Sparse<M> {
     }
 
     /// Closes the frame of a leaf's first run, and puts the leaf in its slot.
+    // The page keeps one copy, for its size.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn keep(&mut self, at: Address, leaf: Option<AnyLeaf>, frame: Frame, env: &Environment) {
         env.tracker.close_with(frame, |consumed| {
