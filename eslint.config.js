@@ -1,7 +1,12 @@
+import babelParser from "@babel/eslint-parser";
 import js from "@eslint/js";
-import typescriptParser from "@typescript-eslint/parser";
 import emberParser from "ember-eslint-parser";
 import globals from "globals";
+
+const withDecorators = {
+  requireConfigFile: false,
+  babelOptions: { configFile: false, babelrc: false, parserOpts: { plugins: ["decorators"] } },
+};
 
 export default [
   { ignores: ["**/target/", "**/dist/", "**/planlab-report/"] },
@@ -17,7 +22,8 @@ export default [
   },
   // The runner joins these into one function's body, so they are scripts and not modules.
   { files: ["browser-runner/src/probes/js/*.js"], languageOptions: { sourceType: "script" } },
-  // ESLint's own parser knows neither decorators nor that a JSX tag uses its component.
-  { files: ["**/*.jsx", "browser-runner/peers/ember/**/*.js"], languageOptions: { parser: typescriptParser } },
-  { files: ["**/*.gjs"], languageOptions: { parser: emberParser } },
+  { files: ["**/*.jsx"], languageOptions: { parserOptions: { ecmaFeatures: { jsx: true } } } },
+  // ESLint's own parser does not know decorators.
+  { files: ["**/peers/ember/**/*.js"], languageOptions: { parser: babelParser, parserOptions: withDecorators } },
+  { files: ["**/*.gjs"], languageOptions: { parser: emberParser, parserOptions: withDecorators } },
 ];

@@ -34,7 +34,7 @@ function watchRows() {
 
 /** Counts the rows that were added and removed since `watchRows`. */
 function takeRowChanges() {
-  /** @type {{ second: Element, records: MutationRecord[], observer: MutationObserver }} */
+  /** @type {{ second: HTMLTableRowElement, records: MutationRecord[], observer: MutationObserver }} */
   const { second, records, observer } = Reflect.get(window, WATCH);
   observer.disconnect();
   /** @param {"addedNodes" | "removedNodes"} change */
