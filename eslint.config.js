@@ -17,7 +17,7 @@ export default [
     rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" },
   },
   {
-    files: ["scripts/**", "**/*.config.js", "browser-runner/peers/build.js"],
+    files: ["scripts/**", "**/*.config.js", "bench/contestants/peers/build.js"],
     languageOptions: { globals: globals.node },
   },
   // The runner joins these into one function's body, so they are scripts and not modules.

@@ -6,8 +6,6 @@ use std::path::PathBuf;
 
 use planlab_reports::{Failure, SampleError};
 
-use crate::peers::PeerError;
-
 #[derive(Debug, thiserror::Error)]
 pub enum BrowserError {
     #[error(
@@ -59,10 +57,8 @@ pub enum BrowserError {
 
 #[derive(Debug, thiserror::Error)]
 pub enum TargetError {
-    #[error(
-        "unknown target `{name}`: it is no variant ({variants}) and no folder. A target may also be peer:NAME, an http(s) URL or git:REV"
-    )]
-    Unknown { name: String, variants: String },
+    #[error("`{0}` is no folder, http(s) URL or git:REV")]
+    Unknown(String),
     #[error("`{text}` is not a valid URL: {cause}")]
     Url {
         text: String,
@@ -94,8 +90,6 @@ pub enum TargetError {
     DistOutside(PathBuf),
     #[error("cannot set up a temporary folder ({0}): check TMPDIR and the free disk space")]
     System(#[from] io::Error),
-    #[error(transparent)]
-    Peer(#[from] PeerError),
     #[error("interrupted")]
     Interrupted,
 }

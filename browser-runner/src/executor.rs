@@ -4,39 +4,17 @@ use std::collections::hash_map::{Entry, HashMap};
 use std::hash::Hash;
 use std::path::Path;
 
-use planlab_bench::catalogue::{Kind, LoadRow, RereRun, TableRow, Workload};
-use planlab_reports::{Environment, Executor, Measurement, Metric, Request, Row, SampleError};
+use planlab_reports::{Environment, Executor, Measurement, Metric, Request, SampleError};
 
 use crate::browser::Browser;
 use crate::error::{transient, wrong};
 use crate::probes::marks::Watch;
 use crate::probes::{Result, Visit, keyed, load, machine, marks, memory, table};
 use crate::targets::Page;
-use crate::{BrowserError, Options, Target};
-
-const DEFAULT_THROTTLE: f64 = 8.0;
+use crate::{Action, App, BrowserError, Options, Probe, Target, Workload};
 
 /// The throttle's real effect is measured in one block in this many.
 const SLOWDOWN_EVERY: u32 = 8;
-
-/// A workload as a row of a browser run. `throttle` is the user's, if they gave one.
-pub fn row(workload: &Workload, throttle: Option<f64>) -> Row {
-    let or = |default| throttle.unwrap_or(default);
-    let (metrics, throttle): (&[Metric], _) = match &workload.kind {
-        Kind::Table(row) => (&[Metric::Time, Metric::Script], or(row.throttle.into())),
-        Kind::Memory(_) => (&[Metric::Memory], 1.0),
-        Kind::Load(LoadRow::Size) => (&[Metric::Size], 1.0),
-        Kind::Load(LoadRow::FirstPaint) => (&[Metric::FirstPaint], or(1.0)),
-        Kind::Rere(row) if row.run == RereRun::Dbmon => (&[Metric::Fps], or(DEFAULT_THROTTLE)),
-        _ => (&[Metric::Time], or(DEFAULT_THROTTLE)),
-    };
-    let mut row = Row::new(&workload.id, metrics);
-    row.throttle = throttle;
-    if let Kind::Shape(shape) = &workload.kind {
-        row.size = Some(shape.size as u64);
-    }
-    row
-}
 
 /// Samples targets in one tab of one browser. Dropping it ends the browser and removes its files.
 pub struct BrowserExecutor {
@@ -113,26 +91,32 @@ impl Executor for BrowserExecutor {
             page_time: &mut self.page_time,
         };
         let throttle = request.row.throttle;
-        let mut measurement = match &workload.kind {
-            Kind::Table(row) => {
+        let mut measurement = match &workload.probe {
+            Probe::Click { warm_up, timed } => {
                 get_or_try(&mut self.keyedness, request.target, || sampler.keyedness())?.clone()?;
-                sampler.click(row, self.click_times.entry(id.clone()).or_default())?
+                sampler.click(
+                    (warm_up, timed),
+                    self.click_times.entry(id.clone()).or_default(),
+                )?
             }
-            Kind::Memory(row) => {
-                sampler.visit(async |visit| memory::measure(visit, row, target.planted).await)?
+            Probe::Memory(actions) => sampler
+                .visit(async |visit| memory::measure(visit, actions, target.planted).await)?,
+            Probe::Size(_) | Probe::FirstPaint(_) if target.planted > 0.0 => {
+                return Err(nothing_to_plant());
             }
-            Kind::Load(_) if target.planted > 0.0 => return Err(nothing_to_plant()),
-            Kind::Load(LoadRow::Size) => load::size(&sampler.visit(load::files)?)?,
-            Kind::Load(LoadRow::FirstPaint) => sampler.warmed(throttle, load::first_paint)?,
-            Kind::Rere(row) if row.run == RereRun::Dbmon => {
-                sampler.frame_rate(&Watch::rere(row.run))?
+            Probe::Size(action) => {
+                load::size(&sampler.visit(async |visit| load::files(visit, action).await)?)?
             }
-            Kind::Rere(row) => sampler.between_marks(Watch::rere(row.run))?,
-            Kind::Shape(_) | Kind::Scenario(_) => sampler.between_marks(Watch::default())?,
-            Kind::Page => {
-                let mut watch = Watch::default();
-                watch.start.clone_from(&sampler.browser.options.start_mark);
-                watch.done.clone_from(&sampler.browser.options.done_mark);
+            Probe::FirstPaint(action) => sampler.warmed(throttle, async |visit, throttle| {
+                load::first_paint(visit, action, throttle).await
+            })?,
+            Probe::FrameRate(playback) => sampler.frame_rate(&Watch::of(playback))?,
+            Probe::Marks(playback) => {
+                let mut watch = Watch::of(playback);
+                if workload.app == App::Own {
+                    watch.start.clone_from(&sampler.browser.options.start_mark);
+                    watch.done.clone_from(&sampler.browser.options.done_mark);
+                }
                 sampler.between_marks(watch)?
             }
         };
@@ -199,7 +183,7 @@ impl Sampler<'_> {
     }
 
     /// A click's length is not known while it runs, so what is planted is a share of the mean.
-    fn click(&mut self, row: &TableRow, times: &mut Vec<f64>) -> Result<Measurement> {
+    fn click(&mut self, row: (&[Action], &Action), times: &mut Vec<f64>) -> Result<Measurement> {
         if self.target.planted > 0.0 && times.is_empty() {
             times.extend(self.stalled_click(row, 0.0)?.value(Metric::Time));
         }
@@ -209,7 +193,7 @@ impl Sampler<'_> {
         Ok(measurement)
     }
 
-    fn stalled_click(&mut self, row: &TableRow, stall: f64) -> Result<Measurement> {
+    fn stalled_click(&mut self, row: (&[Action], &Action), stall: f64) -> Result<Measurement> {
         let traces = self.browser.options.traces.clone();
         let timing = table::Timing {
             throttle: self.request.row.throttle,

@@ -1,21 +1,26 @@
-//! Takes samples in Chrome through chromedriver.
+//! Takes samples of any page in Chrome, through chromedriver.
 //!
-//! A [`Target`] is something to measure, and gives a [`site::Site`] for each workload that it has.
-//! A [`BrowserExecutor`] serves those sites, and takes the samples that a schedule asks for.
+//! A [`Target`] is something to measure, and a [`Workload`] describes what to measure in it. A
+//! [`BrowserExecutor`] serves the targets' pages, and takes the samples that a schedule asks for.
 //!
 //! ```no_run
-//! use planlab_browser_runner::{BrowserExecutor, Options, TargetSpec, row};
+//! use planlab_browser_runner::{App, BrowserExecutor, Options, Playback, Probe, TargetSpec, Workload};
 //!
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! let options = Options::default();
 //! let mut targets = Vec::new();
-//! for name in ["base", "plan"] {
+//! for name in ["old/dist", "new/dist"] {
 //!     let spec: TargetSpec = name.parse()?;
 //!     targets.push(spec.prepare(&options, |note| eprintln!("{note}"))?);
 //! }
-//! let workloads = planlab_bench::catalogue::quick_set();
-//! let rows: Vec<_> = workloads.iter().map(|workload| row(workload, None)).collect();
-//! let executor = BrowserExecutor::start(options, targets, workloads)?;
+//! let page = Workload {
+//!     id: "page".into(),
+//!     app: App::Own,
+//!     probe: Probe::Marks(Playback::default()),
+//!     throttle: 8.0,
+//! };
+//! let row = page.row(None);
+//! let executor = BrowserExecutor::start(options, targets, vec![page])?;
 //! # Ok(())
 //! # }
 //! ```
@@ -25,20 +30,21 @@ mod chrome;
 mod error;
 mod executor;
 mod options;
-pub mod peers;
+mod player;
 mod probes;
-mod reference;
-mod render;
 #[cfg(test)]
 mod report_page_tests;
 mod scratch;
 mod server;
-pub mod site;
+mod site;
 mod targets;
+mod workload;
 
 pub use error::{BrowserError, TargetError};
-pub use executor::{BrowserExecutor, row};
+pub use executor::BrowserExecutor;
 pub use options::{Listen, Options};
-pub use render::render;
+pub use player::Player;
+pub use site::{Content, Mount, Site};
 pub use targets::{Target, TargetSpec};
 pub use url::Url;
+pub use workload::{Action, App, Check, Expect, Playback, Probe, Workload};

@@ -31,6 +31,8 @@ pub struct Options {
     pub dist: Option<PathBuf>,
     /// A folder in the repository that `git:` targets come from. The default is the current one.
     pub repository: PathBuf,
+    /// The names of rere-benchmark's apps, by which a framework's folder is recognised.
+    pub rere_apps: Vec<&'static str>,
     /// A folder in which to keep the trace of every `table/` sample.
     pub traces: Option<PathBuf>,
     /// Set this, from a signal handler say, to end the build or the sample under way.
@@ -50,6 +52,7 @@ impl Default for Options {
             build: None,
             dist: None,
             repository: ".".into(),
+            rere_apps: Vec::new(),
             traces: None,
             interrupt: Arc::default(),
         }

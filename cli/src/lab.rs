@@ -4,9 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Context;
-use planlab_bench::catalogue::{self, Workload};
+use planlab_bench::catalogue::{self, Kind, Workload};
 use planlab_bench::native::{self, Job, NativeExecutor};
-use planlab_browser_runner::{BrowserExecutor, Options, Target, TargetSpec};
+use planlab_browser_runner::{BrowserExecutor, Options, Target};
+use planlab_contestants::{Spec, describe};
 use planlab_core::Variant;
 use planlab_reports::{Ending, Environment, Executor, Recorder, Report, Run, Settings};
 
@@ -31,12 +32,16 @@ pub fn workloads(sampling: &Sampling) -> anyhow::Result<Vec<Workload>> {
 }
 
 /// Checks every name before it builds any.
-pub fn prepare_targets(names: &[String], options: &Options) -> anyhow::Result<Vec<Target>> {
+pub fn prepare_targets(
+    names: &[String],
+    named: &[Workload],
+    options: &Options,
+) -> anyhow::Result<Vec<Target>> {
     let specs = names
         .iter()
         .map(|name| name.parse())
-        .collect::<Result<Vec<TargetSpec>, _>>()?;
-    let prepare = |spec: &TargetSpec| Ok(spec.prepare(options, |note| console::note(note))?);
+        .collect::<Result<Vec<Spec>, _>>()?;
+    let prepare = |spec: &Spec| Ok(spec.prepare(options, named, |note| console::note(note))?);
     specs.iter().map(prepare).collect()
 }
 
@@ -87,12 +92,16 @@ impl Lab {
     ) -> anyhow::Result<Self> {
         let described: Vec<_> = targets.iter().map(Target::describe).collect();
         let row = |workload| {
-            let mut row = planlab_browser_runner::row(workload, sampling.throttle);
+            let mut row = describe(workload).row(sampling.throttle);
+            if let Kind::Shape(shape) = &workload.kind {
+                row.size = Some(shape.size as u64);
+            }
             row.upstream = upstream(workload);
             pictured(row, workload, &described)
         };
         let rows = workloads.iter().map(row).collect();
         let settings = settings(sampling, BROWSER_BUDGET, &options);
+        let workloads = workloads.iter().map(describe).collect();
         let executor = BrowserExecutor::start(options, targets, workloads)?;
         let run = Run::new(executor.environment(), settings, described, rows);
         Ok(Self {

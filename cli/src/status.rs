@@ -1,6 +1,7 @@
 //! The exit statuses, and which one a report or an error earns.
 
 use planlab_browser_runner::{BrowserError, TargetError};
+use planlab_contestants::SpecError;
 use planlab_reports::{Report, Verdict};
 
 use crate::console;
@@ -19,7 +20,10 @@ impl Status {
     /// Prints an error that ended a command.
     pub fn explain(error: &anyhow::Error) -> Self {
         if matches!(error.downcast_ref(), Some(BrowserError::Interrupted))
-            || matches!(error.downcast_ref(), Some(TargetError::Interrupted))
+            || matches!(
+                error.downcast_ref(),
+                Some(SpecError::Own(TargetError::Interrupted))
+            )
         {
             return Self::Interrupted;
         }

@@ -85,8 +85,6 @@ pub(super) struct Driver {
     pub url: String,
     /// What the driver and Chrome print.
     pub log: PathBuf,
-    /// Of the driver and all of Chrome.
-    pub process_group: u32,
     _scratch: Scratch,
 }
 
@@ -119,7 +117,6 @@ impl Driver {
                 return Ok(Self {
                     url: format!("http://127.0.0.1:{port}/"),
                     log,
-                    process_group: child.id(),
                     _scratch: scratch,
                 });
             }

@@ -44,7 +44,7 @@ pub(crate) struct Session {
 }
 
 enum Host {
-    Local { log: LogFile, driver: Driver },
+    Local { log: LogFile, _driver: Driver },
     Remote { url: String, id: String },
 }
 
@@ -55,11 +55,7 @@ impl Session {
             Some(url) => start_remote(url, options, origin).await?,
             None => start_local(options, origin).await?,
         };
-        let process_group = match &host {
-            Host::Local { driver, .. } => Some(driver.process_group),
-            Host::Remote { .. } => None,
-        };
-        let tab = Tab::new(client, process_group);
+        let tab = Tab::new(client);
         Ok(Self { tab, host })
     }
 
@@ -121,7 +117,13 @@ async fn start_local(options: &Options, origin: &str) -> Result<(Client, Host), 
         let client = client.map_err(|cause| {
             BrowserError::ChromeFailed(format!("{cause}\n{}", log.complaints()))
         })?;
-        Ok((client, Host::Local { log, driver }))
+        Ok((
+            client,
+            Host::Local {
+                log,
+                _driver: driver,
+            },
+        ))
     };
     match started.await {
         Err(error) => Err(programs.mismatch().await.unwrap_or(error)),

@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 
 use super::command::{cdp, take_log};
 use crate::error::{transient, wrong};
-use crate::reference::ReferenceLoop;
 use crate::server::BLANK;
 
 /// A full collection that also empties V8's caches of compiled code.
@@ -17,8 +16,6 @@ const COLLECT: &str = "gc({type: 'major', execution: 'sync', flavor: 'last-resor
 
 pub(crate) struct Tab {
     pub(super) client: Client,
-    /// The browser's, if it runs on this machine.
-    process_group: Option<u32>,
     /// What was last set, so that a command that would change nothing is not sent.
     throttle: f64,
     height: Option<u32>,
@@ -41,10 +38,9 @@ pub(crate) struct MemoryTraits {
 }
 
 impl Tab {
-    pub(super) fn new(client: Client, process_group: Option<u32>) -> Self {
+    pub(super) fn new(client: Client) -> Self {
         Self {
             client,
-            process_group,
             throttle: 1.0,
             height: None,
             parked_at: None,
@@ -52,10 +48,6 @@ impl Tab {
             memory_traits: None,
             awaited: "the browser".into(),
         }
-    }
-
-    pub fn start_reference_loop(&self) -> Option<ReferenceLoop> {
-        ReferenceLoop::start(self.process_group?)
     }
 
     pub async fn cdp(&self, method: &str, params: Value) -> Result<Value, SampleError> {

@@ -4,11 +4,11 @@ use std::io::{self, Read};
 use std::time::Duration;
 
 use axum::body::Bytes;
-use planlab_bench::catalogue::LoadRow;
 use planlab_reports::{Measurement, Metric, Part};
 use serde_json::json;
 
 use super::{Result, Visit, table};
+use crate::Action;
 use crate::error::transient;
 
 /// As js-framework-benchmark waits, so that what an app fetches late is counted.
@@ -18,10 +18,10 @@ const NETWORK_IDLE: Duration = Duration::from_millis(500);
 const SHORTEST_COMPRESSED: usize = 1024;
 
 /// The files that the app loads, other than the styles that all apps share.
-pub(crate) async fn files(visit: &mut Visit<'_>) -> Result<Vec<Bytes>> {
+pub(crate) async fn files(visit: &mut Visit<'_>, action: &Action) -> Result<Vec<Bytes>> {
     table::open(visit).await?;
     visit.server.idle(NETWORK_IDLE).await;
-    table::perform(visit.tab, &[LoadRow::Size.action()]).await?;
+    table::perform(visit.tab, [action]).await?;
     visit.server.idle(NETWORK_IDLE).await;
     let mut served = visit.server.served();
     served.retain(|path, _| !path.starts_with("/css/"));
@@ -51,7 +51,11 @@ pub(crate) fn size(files: &[Bytes]) -> Result<Measurement> {
         .with_part(Part::Brotli, brotli))
 }
 
-pub(crate) async fn first_paint(visit: &mut Visit<'_>, throttle: f64) -> Result<Measurement> {
+pub(crate) async fn first_paint(
+    visit: &mut Visit<'_>,
+    action: &Action,
+    throttle: f64,
+) -> Result<Measurement> {
     table::begin_loading(visit, throttle).await?;
     visit.tab.awaited = "the first paint".into();
     let time = table::SCRIPT
@@ -60,6 +64,6 @@ pub(crate) async fn first_paint(visit: &mut Visit<'_>, throttle: f64) -> Result<
     visit.tab.set_throttle(1.0).await?;
     // An app that paints early and does not work must not get a timing.
     table::finish_loading(visit).await?;
-    table::perform(visit.tab, &[LoadRow::FirstPaint.action()]).await?;
+    table::perform(visit.tab, [action]).await?;
     Ok(Measurement::of(Metric::FirstPaint, time))
 }

@@ -1,12 +1,12 @@
 //! Pages that run themselves and set User Timing marks: `rere/`, `shape/`, scenarios and `page`.
 
-use planlab_bench::catalogue::RereRun;
 use planlab_reports::{Measurement, Metric, SampleError};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Result, Script, Visit, machine};
 use crate::error::{transient, wrong};
+use crate::{Check, Playback};
 
 const SCRIPT: Script = Script(concat!(
     include_str!("js/check.js"),
@@ -17,16 +17,13 @@ const SCRIPT: Script = Script(concat!(
 /// rere-benchmark's viewport.
 const HEIGHT: u32 = 720;
 
-/// dbmon's 20 clusters have two rows each.
-const DBMON_ROWS: usize = 40;
-
 /// What to watch for in a page.
 #[derive(Clone, Serialize)]
 pub(crate) struct Watch {
     pub start: String,
     pub done: String,
     /// What must hold at `done`, in the form of `Check` in `js/check.js`.
-    checks: Vec<Value>,
+    checks: Vec<Check>,
     /// The share of the time between the marks to add with a busy loop.
     pub planted: f64,
     #[serde(skip)]
@@ -46,10 +43,6 @@ enum Outcome {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Finished {
     duration: f64,
-    /// Since 1970.
-    began: f64,
-    #[serde(skip)]
-    reference: Option<f64>,
     /// The page's own load and work.
     pub since_navigation: f64,
     fps: Vec<f64>,
@@ -62,7 +55,6 @@ impl Finished {
     pub fn time(&self) -> Measurement {
         let mut measurement = Measurement::of(Metric::Time, self.duration);
         measurement.timer_step = Some(if self.isolated { 0.005 } else { 0.1 });
-        measurement.reference = self.reference;
         measurement
     }
 }
@@ -81,27 +73,10 @@ impl Default for Watch {
 }
 
 impl Watch {
-    /// A rere app checks itself too, but only the runner's check is the same for every target.
-    pub fn rere(run: RereRun) -> Self {
-        let text = run.expected_text();
-        let checks = match run {
-            RereRun::Dbmon => vec![
-                json!({"selector": "tbody tr", "count": DBMON_ROWS}),
-                json!({"selector": ".chat", "atLeast": 1}),
-            ],
-            RereRun::List { .. } => {
-                vec![json!({"selector": "body", "contains": text, "squeeze": true})]
-            }
-            RereRun::OneItem { .. } => {
-                vec![json!({"selector": "output", "contains": text, "squeeze": true})]
-            }
-            RereRun::FanOut { .. } | RereRun::RenderEffect { .. } => {
-                vec![json!({"selector": "output", "text": text, "squeeze": true})]
-            }
-        };
+    pub fn of(playback: &Playback) -> Self {
         Self {
-            checks,
-            query: format!("?{}", run.query()),
+            checks: playback.checks.clone(),
+            query: playback.query.clone(),
             ..Self::default()
         }
     }
@@ -116,7 +91,6 @@ pub(crate) async fn run(visit: &mut Visit<'_>, watch: &Watch, throttle: f64) -> 
         .preload(&SCRIPT.expression("watchMarks", &json!([watch])))
         .await?;
     visit.tab.set_throttle(throttle).await?;
-    let reference = visit.tab.start_reference_loop();
     visit.open(&watch.query).await?;
     visit.tab.awaited = format!("the mark {}", watch.done);
     loop {
@@ -126,11 +100,7 @@ pub(crate) async fn run(visit: &mut Visit<'_>, watch: &Watch, throttle: f64) -> 
             .evaluate("window[Symbol.for('planlab.outcome')]")
             .await
         {
-            Ok(Outcome::Finished(mut finished)) => {
-                let window = finished.began..=finished.began + finished.duration;
-                finished.reference = reference.and_then(|it| it.finish(window));
-                return Ok(finished);
-            }
+            Ok(Outcome::Finished(finished)) => return Ok(finished),
             Ok(Outcome::Wrong(cause)) => return Err(wrong(cause)),
             Ok(Outcome::Threw(cause)) => return Err(transient(cause)),
             Err(error) if has_redirected(&error) => {}

@@ -1,11 +1,11 @@
 //! The memory that a table app holds: Chrome's own figure, and wasm's linear memory exactly once.
 
-use planlab_bench::catalogue::MemoryRow;
 use planlab_reports::{Measurement, Metric, Part};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::{Result, Script, Visit, table};
+use crate::Action;
 use crate::chrome::{MemoryTraits, Tab};
 use crate::error::transient;
 
@@ -24,7 +24,7 @@ struct Reading {
 /// `planted` is the share of the page's memory to allocate on top of it.
 pub(crate) async fn measure(
     visit: &mut Visit<'_>,
-    row: &MemoryRow,
+    actions: &[Action],
     planted: f64,
 ) -> Result<Measurement> {
     let MemoryTraits {
@@ -34,7 +34,7 @@ pub(crate) async fn measure(
     // Leaving the isolated origin ends its process, and with it whatever earlier pages left in V8.
     visit.tab.park("about:blank").await?;
     table::open(visit).await?;
-    table::perform(visit.tab, &row.actions).await?;
+    table::perform(visit.tab, actions).await?;
     let tab = &*visit.tab;
     table::SCRIPT.call::<()>(tab, "whenIdle", json!([])).await?;
 

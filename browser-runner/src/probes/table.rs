@@ -2,15 +2,14 @@
 
 use std::time::Duration;
 
-use planlab_bench::catalogue::{Action, Check, Click, Expect, TableRow};
 use planlab_reports::{Measurement, Metric, Part};
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
 use super::{Result, Script, Visit, trace};
+use crate::Action;
 use crate::chrome::Tab;
 use crate::error::{transient, wrong};
-use crate::reference::now;
 
 pub(super) const SCRIPT: Script = Script(concat!(
     include_str!("js/check.js"),
@@ -39,6 +38,9 @@ const FRAME: Duration = Duration::from_millis(20);
 /// Time for work that follows the DOM's change, as js-framework-benchmark allows.
 const SETTLE: Duration = Duration::from_millis(100);
 
+/// The button that every table app has once it is ready.
+pub(super) const RUN: &str = "#run";
+
 /// How the timed click is made.
 pub(crate) struct Timing<'a> {
     pub throttle: f64,
@@ -51,13 +53,13 @@ pub(crate) struct Timing<'a> {
 /// The measurement, and the trace that it came from.
 pub(crate) async fn time(
     visit: &mut Visit<'_>,
-    row: &TableRow,
+    (warm_up, timed): (&[Action], &Action),
     timing: &Timing<'_>,
 ) -> Result<(Measurement, String)> {
     open(visit).await?;
     let tab = &mut *visit.tab;
-    perform(tab, &row.warm_up).await?;
-    let point = aim(tab, row.timed.click).await?;
+    perform(tab, warm_up).await?;
+    let point = aim(tab, &timed.selector).await?;
     SCRIPT.call::<()>(tab, "whenIdle", json!([])).await?;
     if timing.stall > 0.0 {
         SCRIPT
@@ -71,14 +73,12 @@ pub(crate) async fn time(
     let profiler = timing.profile.then_some(PROFILER);
     tab.start_trace(&CATEGORIES.into_iter().chain(profiler).collect::<Vec<_>>())
         .await?;
-    let reference = tab.start_reference_loop();
     tab.collect_garbage().await?;
     tab.set_throttle(timing.throttle).await?;
 
-    let began = now();
     tab.click(point).await?;
     sleep(FRAME).await;
-    check(tab, &row.timed).await?;
+    check(tab, timed).await?;
     sleep(SETTLE).await;
     // Returns once the main thread is free, so that no frame is cut short.
     tab.evaluate::<()>("undefined").await?;
@@ -86,11 +86,10 @@ pub(crate) async fn time(
     tab.set_throttle(1.0).await?;
     let text = tab.stop_trace().await?;
     let split = trace::split(&text, timing.start_event).map_err(transient)?;
-    let mut measurement = Measurement::of(Metric::Time, split.total)
+    let measurement = Measurement::of(Metric::Time, split.total)
         .with(Metric::Script, split.script)
         .with_part(Part::Paint, split.paint)
         .with_part(Part::Gc, split.gc);
-    measurement.reference = reference.and_then(|it| it.finish(began..=began + split.total));
     Ok((measurement, text))
 }
 
@@ -111,7 +110,7 @@ pub(super) async fn finish_loading(visit: &mut Visit<'_>) -> Result<()> {
     SCRIPT
         .call::<()>(visit.tab, "whenLoaded", json!([]))
         .await?;
-    let button = json!([{"selector": Click::Run.selector()}]);
+    let button = json!([{"selector": RUN}]);
     if let Some(unmet) = await_checks(visit.tab, &button).await? {
         return Err(transient(format!("the table app did not start: {unmet}")));
     }
@@ -120,17 +119,19 @@ pub(super) async fn finish_loading(visit: &mut Visit<'_>) -> Result<()> {
 }
 
 /// Makes each click and checks what comes of it.
-pub(super) async fn perform(tab: &mut Tab, actions: &[Action]) -> Result<()> {
+pub(super) async fn perform(
+    tab: &mut Tab,
+    actions: impl IntoIterator<Item = &Action>,
+) -> Result<()> {
     for action in actions {
-        let point = aim(tab, action.click).await?;
+        let point = aim(tab, &action.selector).await?;
         tab.click(point).await?;
         check(tab, action).await?;
     }
     Ok(())
 }
 
-async fn aim(tab: &mut Tab, click: Click) -> Result<[f64; 2]> {
-    let selector = click.selector();
+async fn aim(tab: &mut Tab, selector: &str) -> Result<[f64; 2]> {
     tab.awaited = format!("the click on `{selector}`");
     let Some(point) = SCRIPT.call(tab, "centreOf", json!([selector])).await? else {
         return Err(wrong(format!(
@@ -142,14 +143,11 @@ async fn aim(tab: &mut Tab, click: Click) -> Result<[f64; 2]> {
 }
 
 async fn check(tab: &Tab, action: &Action) -> Result<()> {
-    let checks = action.checks.iter().map(as_json).collect();
+    let checks = json!(action.checks);
     let Some(unmet) = await_checks(tab, &checks).await? else {
         return Ok(());
     };
-    let cause = format!(
-        "wrong DOM after a click on `{}`: {unmet}",
-        action.click.selector()
-    );
+    let cause = format!("wrong DOM after a click on `{}`: {unmet}", action.selector);
     // An app whose buttons are in its HTML can be clicked before it listens, on a slow load.
     let has_rows = json!([[{"selector": "tbody>tr"}]]);
     match SCRIPT
@@ -172,13 +170,5 @@ async fn await_checks(tab: &Tab, checks: &Value) -> Result<Option<String>> {
             Some(pause) if unmet.is_some() => sleep(pause).await,
             _ => return Ok(unmet),
         }
-    }
-}
-
-fn as_json(Check { selector, expect }: &Check) -> Value {
-    match expect {
-        Expect::Count(count) => json!({"selector": selector, "count": count}),
-        Expect::Text(text) => json!({"selector": selector, "text": text}),
-        Expect::Contains(text) => json!({"selector": selector, "contains": text}),
     }
 }

@@ -5,12 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use planlab_bench::catalogue::{self, Kind};
 use serde::Deserialize;
 
 use super::TableRules;
-use crate::TargetError;
-use crate::site::{App, Content, Mount, Site};
+use crate::{App, Content, Mount, Site, TargetError};
 
 const INDEX: &str = "index.html";
 
@@ -33,7 +31,7 @@ struct Declared {
 }
 
 impl Folder {
-    pub fn open(given: &Path) -> Result<Self, TargetError> {
+    pub fn open(given: &Path, rere_names: &[&'static str]) -> Result<Self, TargetError> {
         let path = given
             .canonicalize()
             .map_err(|cause| unreadable(given, cause))?;
@@ -54,7 +52,7 @@ impl Folder {
         if matches!(declared(&path), Ok(Some(_))) {
             return Err(TargetError::OutsideCheckout(given.into()));
         }
-        let apps = rere_apps(&path);
+        let apps = rere_apps(&path, rere_names);
         if !apps.is_empty() {
             Ok(Self::Rere(apps))
         } else if path.join(INDEX).is_file() {
@@ -66,15 +64,8 @@ impl Folder {
 
     pub fn site(&self, app: App) -> Option<Site> {
         match (self, app) {
-            (Self::Table(site, _), App::Table) => Some(site.clone()),
+            (Self::Table(site, _), App::Table) | (Self::Page(site), App::Own) => Some(site.clone()),
             (Self::Rere(apps), App::Rere(name)) => apps.get(name).cloned(),
-            _ => None,
-        }
-    }
-
-    pub fn own_page(&self) -> Option<Site> {
-        match self {
-            Self::Page(site) => Some(site.clone()),
             _ => None,
         }
     }
@@ -146,13 +137,7 @@ fn declared(app: &Path) -> Result<Option<Declared>, TargetError> {
     Ok(package.map_err(|cause| unreadable(&path, cause))?.declared)
 }
 
-fn rere_apps(framework: &Path) -> BTreeMap<&'static str, Site> {
-    let names = catalogue::all()
-        .into_iter()
-        .filter_map(|workload| match workload.kind {
-            Kind::Rere(row) => Some(row.run.app()),
-            _ => None,
-        });
+fn rere_apps(framework: &Path, names: &[&'static str]) -> BTreeMap<&'static str, Site> {
     let built = |name| {
         let app = framework.join(name);
         // Beside dist/ there is usually an index.html too, but it is the build's input.
@@ -161,7 +146,7 @@ fn rere_apps(framework: &Path) -> BTreeMap<&'static str, Site> {
             .find(|root| root.join(INDEX).is_file())?;
         Some((name, at_root(&root, "/".into())))
     };
-    names.filter_map(built).collect()
+    names.iter().copied().filter_map(built).collect()
 }
 
 fn at_root(folder: &Path, entry: String) -> Site {

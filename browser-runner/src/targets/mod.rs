@@ -4,19 +4,15 @@ mod folder;
 mod revision;
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use planlab_bench::catalogue::{self, Kind, ScenarioPhase, Workload};
-use planlab_core::Variant;
 use planlab_reports::SampleError;
 use url::Url;
 
-use crate::error::wrong;
-use crate::peers::{BuiltPeer, Peer};
 use crate::scratch::Scratch;
-use crate::site::{App, Phase, Site};
-use crate::{Options, TargetError};
+use crate::{App, Options, Site, TargetError, Workload};
 use folder::Folder;
 
 /// A target as the user named it. Parsing builds nothing, so every name can be checked first.
@@ -28,15 +24,13 @@ pub struct TargetSpec {
 
 #[derive(Clone, Debug)]
 enum Form {
-    Variant(Variant),
-    Peer(Peer),
     Folder(PathBuf),
     Url(Url),
     Revision(String),
 }
 
 /// A target that is ready to be served.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Target {
     name: String,
     version: Option<String>,
@@ -47,10 +41,11 @@ pub struct Target {
     _worktree: Option<Arc<Scratch>>,
 }
 
-#[derive(Clone, Debug)]
+type Supplier = dyn Fn(&Workload) -> Option<Result<Site, SampleError>>;
+
+#[derive(Clone)]
 enum Source {
-    Variant(Variant),
-    Peer(BuiltPeer),
+    Supplied(Rc<Supplier>),
     Folder(Folder),
     Url(Url),
 }
@@ -82,14 +77,9 @@ impl Default for TableRules {
 impl FromStr for TargetSpec {
     type Err = TargetError;
 
-    /// A variant's name comes before a folder of that name, which can be given as `./base`.
     fn from_str(text: &str) -> Result<Self, TargetError> {
         let name = text.to_owned();
-        let form = if let Ok(variant) = text.parse() {
-            Form::Variant(variant)
-        } else if let Some(peer) = text.strip_prefix("peer:") {
-            Form::Peer(peer.parse()?)
-        } else if let Some(revision) = text.strip_prefix("git:") {
+        let form = if let Some(revision) = text.strip_prefix("git:") {
             Form::Revision(revision.into())
         } else if text.starts_with("http://") || text.starts_with("https://") {
             let text = name.clone();
@@ -100,15 +90,14 @@ impl FromStr for TargetSpec {
         } else if Path::new(text).exists() {
             Form::Folder(text.into())
         } else {
-            let variants = Variant::ALL.map(Variant::name).join(", ");
-            return Err(TargetError::Unknown { name, variants });
+            return Err(TargetError::Unknown(name));
         };
         Ok(Self { name, form })
     }
 }
 
 impl TargetSpec {
-    /// Builds a peer or a revision, and works out what a folder holds.
+    /// Builds a revision, and works out what a folder holds.
     ///
     /// `announce` gets a line to show to the user before anything slow.
     pub fn prepare(
@@ -118,14 +107,8 @@ impl TargetSpec {
     ) -> Result<Target, TargetError> {
         let (mut version, mut worktree) = (None, None);
         let source = match &self.form {
-            Form::Variant(variant) => Source::Variant(*variant),
             Form::Url(url) => Source::Url(url.clone()),
-            Form::Folder(path) => Source::Folder(Folder::open(path)?),
-            Form::Peer(peer) => {
-                let peer = peer.build(announce)?;
-                version = peer.version.clone();
-                Source::Peer(peer)
-            }
+            Form::Folder(path) => Source::Folder(Folder::open(path, &options.rere_apps)?),
             Form::Revision(revision) => {
                 let built = revision::build(revision, options, announce)?;
                 (version, worktree) = (Some(built.commit), Some(Arc::new(built.worktree)));
@@ -143,6 +126,21 @@ impl TargetSpec {
 }
 
 impl Target {
+    /// A target whose pages the caller makes. `sites` gives nothing for a workload that it lacks.
+    pub fn supplied(
+        name: &str,
+        version: Option<String>,
+        sites: impl Fn(&Workload) -> Option<Result<Site, SampleError>> + 'static,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            version,
+            source: Source::Supplied(Rc::new(sites)),
+            planted: 0.0,
+            _worktree: None,
+        }
+    }
+
     /// The target as the run file records it.
     pub fn describe(&self) -> planlab_reports::Target {
         let mut target = planlab_reports::Target::new(&self.name);
@@ -172,67 +170,25 @@ impl Target {
         }
     }
 
-    /// Fails with [`SampleError::Skipped`] if the target does not have the workload.
-    pub(crate) fn page(&self, workload: &Workload) -> Result<Page, SampleError> {
-        let app = match &workload.kind {
-            Kind::Rere(row) => Some(App::Rere(row.run.app())),
-            Kind::Table(_) | Kind::Memory(_) | Kind::Load(_) => Some(App::Table),
-            _ => None,
-        };
-        let site = match (&self.source, app, &workload.kind) {
-            (Source::Url(url), _, Kind::Page) => return Ok(Page::Elsewhere(url.clone())),
-            (Source::Folder(folder), _, Kind::Page) => folder.own_page().map(Ok),
-            (Source::Folder(folder), Some(app), _) => folder.site(app).map(Ok),
-            (Source::Peer(peer), Some(app), _) => Some(peer.site(app)),
-            (Source::Variant(variant), Some(app), _) => Some(Site::variant(variant.name(), app)),
-            (Source::Variant(variant), _, Kind::Shape(row)) => Some(Site::shape(
-                variant.name(),
-                row.shape.name(),
-                row.size,
-                &row.expected_html(),
-            )),
-            (Source::Variant(_), _, Kind::Scenario(row)) if row.is_empty() => {
-                return Err(SampleError::Skipped("the scenario has no steps".into()));
-            }
-            (Source::Variant(variant), _, Kind::Scenario(row)) => {
-                let phase = match row.phase {
-                    ScenarioPhase::Render => Phase::Render,
-                    ScenarioPhase::Update => Phase::Update,
-                };
-                Some(Site::scenario(
-                    variant.name(),
-                    &row.scenario,
-                    phase,
-                    &row.expected_html,
-                ))
-            }
-            _ => None,
-        };
-        let Some(site) = site else {
-            let lack = match app {
-                Some(App::Rere(name)) => format!("has no built {name} app"),
-                Some(App::Table) => "is not a js-framework-benchmark app".into(),
-                None if matches!(workload.kind, Kind::Page) => "has no page of its own".into(),
-                None => "is not one of planlab's variants".into(),
-            };
-            return Err(SampleError::Skipped(format!("it {lack}")));
-        };
-        Ok(Page::Served(Arc::new(site.map_err(wrong)?)))
+    pub fn has(&self, workload: &Workload) -> bool {
+        !matches!(self.page(workload), Err(SampleError::Skipped(_)))
     }
 
-    /// What to measure when the user names no workload: the rows of the quick set that all
-    /// targets have, or else any rows that they all have, which for plain pages is `page`.
-    pub fn default_workloads(targets: &[Self]) -> Vec<Workload> {
-        let all_have = |workload: &Workload| {
-            let lacks =
-                |target: &Self| matches!(target.page(workload), Err(SampleError::Skipped(_)));
-            !targets.iter().any(lacks)
+    /// Fails with [`SampleError::Skipped`] if the target does not have the workload.
+    pub(crate) fn page(&self, workload: &Workload) -> Result<Page, SampleError> {
+        let site = match (&self.source, workload.app) {
+            (Source::Url(url), App::Own) => return Ok(Page::Elsewhere(url.clone())),
+            (Source::Url(_), _) => None,
+            (Source::Folder(folder), app) => folder.site(app).map(Ok),
+            (Source::Supplied(sites), _) => sites(workload),
         };
-        [catalogue::quick_set(), catalogue::all()]
-            .into_iter()
-            .map(|rows| rows.into_iter().filter(all_have).collect::<Vec<_>>())
-            .find(|shared| !shared.is_empty())
-            // With nothing in common, a skipped row tells the user which target lacks what.
-            .unwrap_or_else(|| catalogue::select(&["page"]).unwrap_or_default())
+        let lack = || match workload.app {
+            App::Rere(name) => format!("it has no built {name} app"),
+            App::Table => "it is not a js-framework-benchmark app".into(),
+            App::Own => "it has no page of its own".into(),
+            App::Supplied => "it is not one of planlab's variants".into(),
+        };
+        let site = site.ok_or_else(|| SampleError::Skipped(lack()))??;
+        Ok(Page::Served(Arc::new(site)))
     }
 }

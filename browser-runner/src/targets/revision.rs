@@ -80,7 +80,7 @@ pub(super) fn build(
             return Err(TargetError::Build { revision, status });
         }
     }
-    let folder = open_dist(&tree, &here, dist, revision)?;
+    let folder = open_dist(&tree, &here, dist, revision, options)?;
     Ok(Built {
         commit,
         folder,
@@ -93,10 +93,11 @@ fn open_dist(
     here: &Path,
     dist: PathBuf,
     revision: &str,
+    options: &Options,
 ) -> Result<Folder, TargetError> {
     let opened = match here.join(&dist).canonicalize() {
         Ok(path) if !path.starts_with(tree) => return Err(TargetError::DistOutside(dist)),
-        Ok(path) => Some(Folder::open(&path)),
+        Ok(path) => Some(Folder::open(&path, &options.rere_apps)),
         Err(_) => None,
     };
     match opened {

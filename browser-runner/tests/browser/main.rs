@@ -1,6 +1,6 @@
 //! The browser executor against a real Chrome, on pages whose behaviour is planted.
 
-mod apps;
+mod catalogue;
 mod failures;
 mod pages;
 #[cfg(target_os = "linux")]
@@ -8,4 +8,3 @@ mod processes;
 mod support;
 mod table;
 mod targets;
-mod variants;

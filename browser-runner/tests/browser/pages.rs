@@ -31,7 +31,7 @@ fn a_page_is_timed_between_its_marks_and_skips_other_rows() {
     );
     for row in [
         "rere/one-1k",
-        "table/swap",
+        "table/select",
         "memory/run",
         "load/size",
         "shape/counter",
@@ -44,21 +44,6 @@ fn a_page_is_timed_between_its_marks_and_skips_other_rows() {
     lab.throttle = Some(8.0);
     assert!(lab.sample(0, "page").unwrap().slowdown.is_some());
     assert_says(lab.wrong(3, "page"), "with no :start before it");
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn the_reference_loop_runs_only_beside_a_page_that_is_running() {
-    let files = Files::new();
-    let busy = "performance.mark(':start'); for (const end = Date.now() + 1500; Date.now() < end;); performance.mark(':done')";
-    let in_the_future =
-        "performance.mark(':start', {startTime: 1e7}); performance.mark(':done', {startTime: 2e7})";
-    let mut lab = Lab::new([
-        target(files.page("busy", busy)),
-        target(files.page("future", in_the_future)),
-    ]);
-    assert!(lab.sample(0, "page").unwrap().reference > Some(0.0));
-    assert_eq!(lab.sample(1, "page").unwrap().reference, None);
 }
 
 #[test]
@@ -136,59 +121,4 @@ fn a_url_is_loaded_from_its_own_server() {
         Some(25.0)
     );
     assert_says(lab.transient(2).cause, "status 404");
-}
-
-#[test]
-fn a_rere_framework_runs_from_dist_or_from_the_folder_itself() {
-    let files = Files::new();
-    let one_item = format!(
-        "const updates = new URLSearchParams(location.search).get('updates');
-         document.body.innerHTML = `<output> [${{updates - 1}}] </output>`; {MARKS}"
-    );
-    files.write(
-        "app/one-item-many-updates/index.html",
-        "<script type=module src=/src/main.ts></script>",
-    );
-    // A script that is missing does no harm to an app that starts all the same.
-    files.write(
-        "app/one-item-many-updates/dist/index.html",
-        "<script src=/vendor.js></script><script type=module src=/assets/app.js></script>",
-    );
-    files.write("app/one-item-many-updates/dist/assets/app.js", &one_item);
-    files.write(
-        "app/incrementing-render-effect/index.html",
-        "<script type=module src=/src/main.ts></script>",
-    );
-    files.page(
-        "app/dbmon-with-chat",
-        "document.body.innerHTML = `<table>${'<tr>'.repeat(40)}</table><div class=chat></div>`;
-         performance.mark(':start');
-         for (const detail of [10, 20, 30, 40, 50]) performance.mark('fps', {detail});
-         performance.mark(':done')",
-    );
-    // It claims to be done one write early, and puts its DOM right straight afterwards.
-    files.page(
-        "app/fan-out",
-        &format!(
-            "const show = (last) => document.body.innerHTML = `<output>${{'[10000]'.repeat(999)}}[${{last}}]</output>`;
-             show(9999); {MARKS} show(10000)"
-        ),
-    );
-    let mut lab = Lab::new([target(files.path("app"))]);
-
-    for row in ["rere/one-1k", "rere/one-100k-async"] {
-        assert_eq!(lab.sample(0, row).unwrap().value(Metric::Time), Some(25.0));
-    }
-    let dbmon = lab.sample(0, "rere/dbmon").unwrap();
-    assert_eq!(dbmon.values[&Metric::Fps], [10.0, 20.0, 30.0, 40.0, 50.0]);
-    assert!(dbmon.fps_cap.is_some());
-    assert!(matches!(
-        lab.sample(0, "rere/list-all"),
-        Err(SampleError::Skipped(_))
-    ));
-    assert_says(lab.wrong(0, "rere/fanout-100"), "[9999]");
-    assert_says(
-        lab.sample(0, "rere/render-effect").unwrap_err(),
-        "is the app built?",
-    );
 }

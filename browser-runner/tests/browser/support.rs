@@ -5,10 +5,12 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use planlab_bench::catalogue;
-use planlab_browser_runner::{BrowserExecutor, Options, Target, TargetError, TargetSpec, row};
+use planlab_browser_runner::{BrowserExecutor, Options, Target};
 use planlab_reports::{Executor, Failure, Measurement, Request, SampleError};
 use tempfile::TempDir;
+
+// Each crate that uses this file has its own targets and workloads.
+use crate::catalogue::{prepare, workloads};
 
 /// Marks 25 ms apart, whatever the machine's speed.
 pub const MARKS: &str =
@@ -62,10 +64,6 @@ impl Files {
     }
 }
 
-pub fn prepare(name: &str, options: &Options) -> Result<Target, TargetError> {
-    name.parse::<TargetSpec>()?.prepare(options, |_| {})
-}
-
 pub fn target(path: impl AsRef<Path>) -> Target {
     prepare(path.as_ref().to_str().unwrap(), &Options::default()).unwrap()
 }
@@ -83,15 +81,16 @@ impl Lab {
 
     pub fn with(options: Options, targets: impl Into<Vec<Target>>) -> Self {
         Self {
-            executor: BrowserExecutor::start(options, targets.into(), catalogue::all()).unwrap(),
+            executor: BrowserExecutor::start(options, targets.into(), workloads()).unwrap(),
             throttle: Some(1.0),
             timeout: Duration::from_secs(180),
         }
     }
 
     pub fn sample(&mut self, target: usize, workload: &str) -> Result<Measurement, SampleError> {
+        let workload = workloads().into_iter().find(|it| it.id == workload);
         self.executor.sample(&Request {
-            row: &row(&catalogue::select(&[workload]).unwrap()[0], self.throttle),
+            row: &workload.unwrap().row(self.throttle),
             row_index: 0,
             target,
             block: 0,

@@ -3,10 +3,11 @@
 use std::fs;
 use std::process::Command;
 
-use planlab_browser_runner::{Options, Target};
+use planlab_browser_runner::Options;
 use planlab_reports::Metric;
 
-use crate::support::{Files, Lab, MARKS, assert_says, prepare, target};
+use crate::catalogue::prepare;
+use crate::support::{Files, Lab, MARKS, assert_says};
 
 #[test]
 fn a_target_that_cannot_be_measured_says_why() {
@@ -17,10 +18,10 @@ fn a_target_that_cannot_be_measured_says_why() {
     files.table_app("keyed/unbuilt", "");
     files.write("frameworks/keyed/unbuilt/package.json", declared);
     files.write("frameworks/keyed/broken/package.json", "{");
-    let refusal = |name: &str| prepare(name, &Options::default()).unwrap_err();
+    let refusal = |name: &str| prepare(name, &Options::default()).err().unwrap();
     let of_folder = |folder| refusal(files.path(folder).to_str().unwrap());
 
-    assert_says(refusal("plam"), "base, plan");
+    assert_says(refusal("plam"), "no folder");
     assert_says(refusal("http://"), "not a valid URL");
     assert_says(of_folder("empty"), "nothing to measure");
     assert_says(of_folder("stray"), "outside its checkout");
@@ -29,39 +30,6 @@ fn a_target_that_cannot_be_measured_says_why() {
         "dist/index.html is missing",
     );
     assert_says(of_folder("frameworks/keyed/broken"), "package.json");
-}
-
-#[test]
-fn the_default_workloads_are_those_that_all_targets_have() {
-    let files = Files::new();
-    files.table_app("keyed/app", "");
-    files.page("rere/incrementing-render-effect", "");
-    let (page, table) = (
-        target(files.page("page", "")),
-        target(files.path("frameworks/keyed/app")),
-    );
-    let ids = |targets: &[Target]| -> Vec<String> {
-        Target::default_workloads(targets)
-            .into_iter()
-            .map(|row| row.id)
-            .collect()
-    };
-
-    assert_eq!(ids(&[target("base"), target("plan")]).len(), 8);
-    assert_eq!(ids(&[page.clone(), page]), ["page"]);
-    assert_eq!(
-        ids(&[target(files.path("rere")), target("base")]),
-        ["rere/render-effect"]
-    );
-    assert_eq!(
-        ids(&[table, target("base")]),
-        [
-            "table/create-1k",
-            "table/update-10th",
-            "memory/ready",
-            "memory/run"
-        ]
-    );
 }
 
 #[test]
@@ -104,16 +72,16 @@ fn a_revision_is_built_apart_from_the_working_tree() {
     };
 
     assert_says(
-        revision("git:--help", "true", "out").unwrap_err(),
+        revision("git:--help", "true", "out").err().unwrap(),
         "no such commit",
     );
     assert_says(
-        revision("git:HEAD", "exit 7", "out").unwrap_err(),
+        revision("git:HEAD", "exit 7", "out").err().unwrap(),
         "exit status: 7",
     );
-    assert_says(revision("git:HEAD", "true", "out").unwrap_err(), "--dist");
+    assert_says(revision("git:HEAD", "true", "out").err().unwrap(), "--dist");
     assert_says(
-        revision("git:HEAD", "true", "../..").unwrap_err(),
+        revision("git:HEAD", "true", "../..").err().unwrap(),
         "leaves the revision's own tree",
     );
     let built = revision("git:HEAD", "cp -R src out", "out").unwrap();

@@ -1,6 +1,6 @@
 //! `planlab calibrate`: a target against itself, and against itself made slower on purpose.
 
-use planlab_browser_runner::Target;
+use planlab_contestants::default_workloads;
 use planlab_reports::{
     Comparison, Executor, Measurement, Recorder, Report, Request, Run, SampleError, Verdict, plain,
 };
@@ -57,9 +57,10 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let options = args.builds.add_to(args.chrome.options()?);
     let interrupt = options.interrupt.clone();
     let mut workloads = lab::workloads(&args.sampling)?;
-    let mut targets = lab::prepare_targets(std::slice::from_ref(&args.target), &options)?;
+    let mut targets =
+        lab::prepare_targets(std::slice::from_ref(&args.target), &workloads, &options)?;
     if workloads.is_empty() {
-        workloads.extend(Target::default_workloads(&targets).into_iter().next());
+        workloads.extend(default_workloads(&targets).into_iter().next());
     }
     targets.extend([
         targets[0].clone(),

@@ -2,7 +2,7 @@
 
 use anyhow::{bail, ensure};
 use clap::Parser;
-use planlab_browser_runner::{Options, Target};
+use planlab_browser_runner::Options;
 use planlab_reports::{MOST_TARGETS, Recorder, Run};
 
 use crate::flags::{self, Builds, Chrome, Sampling};
@@ -109,9 +109,9 @@ fn set_up(args: &Args, options: Options) -> anyhow::Result<Lab> {
     let mut lab = if args.native {
         Lab::native(&args.targets, workloads, sampling, &options)?
     } else {
-        let targets = lab::prepare_targets(&args.targets, &options)?;
+        let targets = lab::prepare_targets(&args.targets, &workloads, &options)?;
         if workloads.is_empty() {
-            workloads = Target::default_workloads(&targets);
+            workloads = planlab_contestants::default_workloads(&targets);
         }
         Lab::in_browser(targets, workloads, sampling, options)?
     };

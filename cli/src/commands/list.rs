@@ -34,7 +34,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 }
 
 fn entry(workload: &Workload) -> Value {
-    let row = planlab_browser_runner::row(workload, None);
+    let row = planlab_contestants::describe(workload).row(None);
     json!({
         "id": workload.id,
         "description": workload.description(),

@@ -78,8 +78,7 @@ fn in_browser(args: &Args) -> anyhow::Result<Vec<Line>> {
     };
     let accepted: Vec<anyhow::Result<()>> = args.files.iter().map(accept).collect();
     let mut results =
-        planlab_browser_runner::render(args.chrome.options()?, args.updater, &scenarios)?
-            .into_iter();
+        planlab_contestants::render(args.chrome.options()?, args.updater, &scenarios)?.into_iter();
     let line = |(path, accepted): (&PathBuf, anyhow::Result<()>)| {
         accepted?;
         let result = results

@@ -48,7 +48,6 @@ function watchMarks({ start, done, checks, planted }) {
     return {
       finished: {
         duration: startTime - began,
-        began: performance.timeOrigin + began,
         sinceNavigation,
         fps: fps.filter((rate) => typeof rate === "number" && rate >= 0 && rate < Infinity),
         detail: typeof detail === "string" ? detail : null,

@@ -20,10 +20,10 @@ use walkdir::WalkDir;
 
 const SOURCE_FOLDERS: [&str; 3] = ["page/css", "page/harness", "peers"];
 const MANIFESTS: [&str; 5] = [
-    "../Cargo.lock",
+    "../../Cargo.lock",
+    "../../Cargo.toml",
     "../Cargo.toml",
-    "../bench/Cargo.toml",
-    "../core/Cargo.toml",
+    "../../core/Cargo.toml",
     "page/Cargo.toml",
 ];
 /// Set it to keep function names in the wasm, for Chrome's profiler. They count towards size.

@@ -1,20 +1,15 @@
 //! Plays scenarios on Chrome's DOM, for `planlab render --browser`.
 
-use std::sync::Arc;
 use std::time::Duration;
 
+use planlab_browser_runner::{BrowserError, Options, Player};
 use planlab_core::Variant;
 use planlab_core::scenario::Scenario;
 use planlab_reports::SampleError;
 use serde_json::{Value, json};
 
-use crate::browser::Browser;
-use crate::error::wrong;
-use crate::probes::Visit;
-use crate::probes::marks::{self, Watch};
-use crate::site::Site;
-use crate::targets::Page;
-use crate::{BrowserError, Options};
+use crate::site;
+use crate::target::wrong;
 
 /// For one load, which plays many scenarios.
 const LIMIT: Duration = Duration::from_secs(120);
@@ -29,19 +24,17 @@ pub fn render(
     scenarios: &[Scenario],
 ) -> Result<Vec<Value>, BrowserError> {
     options.chrome_args.insert(0, LARGE_STACK.into());
-    let mut browser = Browser::start(options)?;
-    browser.reach_server()?;
-    play(&mut browser, variant, scenarios)
+    play(&mut Player::start(options)?, variant, scenarios)
 }
 
 /// A scenario that breaks the page takes the rest of its load with it, so such a load is halved
 /// until that scenario is alone.
 fn play(
-    browser: &mut Browser,
+    player: &mut Player,
     variant: Variant,
     scenarios: &[Scenario],
 ) -> Result<Vec<Value>, BrowserError> {
-    match play_in_one_load(browser, variant, scenarios) {
+    match play_in_one_load(player, variant, scenarios) {
         Ok(results) => Ok(results),
         Err(SampleError::Interrupted) => Err(BrowserError::Interrupted),
         Err(error) if scenarios.len() <= 1 => {
@@ -49,23 +42,18 @@ fn play(
         }
         Err(_) => {
             let (first, second) = scenarios.split_at(scenarios.len() / 2);
-            let mut results = play(browser, variant, first)?;
-            results.extend(play(browser, variant, second)?);
+            let mut results = play(player, variant, first)?;
+            results.extend(play(player, variant, second)?);
             Ok(results)
         }
     }
 }
 
 fn play_in_one_load(
-    browser: &mut Browser,
+    player: &mut Player,
     variant: Variant,
     scenarios: &[Scenario],
 ) -> Result<Vec<Value>, SampleError> {
-    let page = &Page::Served(Arc::new(
-        Site::render(variant.name(), scenarios).map_err(wrong)?,
-    ));
-    let finished = browser.attempt(LIMIT, async |tab, server| {
-        marks::run(&mut Visit { tab, server, page }, &Watch::default(), 1.0).await
-    })?;
-    serde_json::from_str(&finished.detail.unwrap_or_default()).map_err(wrong)
+    let site = site::variant::render(variant.name(), scenarios).map_err(wrong)?;
+    serde_json::from_str(&player.play(site, LIMIT)?).map_err(wrong)
 }

@@ -8,7 +8,9 @@ mod tests;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use crate::site::{App, Content, Mount, Site, SiteError, embedded};
+use planlab_browser_runner::{Content, Mount, Site};
+
+use crate::site::{self, App, SiteError, embedded};
 
 /// What follows `peer:` in a target: `NAME`, `NAME@VERSION` or `NAME@TARBALL`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -180,6 +182,6 @@ impl BuiltPeer {
             }],
             None => embedded::mounts(&format!("peers/{}/", self.name), ""),
         };
-        Site::app(self.name, app, "", &app.harness_script(), modules)
+        site::app(self.name, app, "", &app.harness_script(), modules)
     }
 }

@@ -1,6 +1,7 @@
 //! planlab's own variants, as wasm.
 
-use planlab_browser_runner::{Options, render};
+use planlab_browser_runner::Options;
+use planlab_contestants::render;
 use planlab_core::Variant;
 use planlab_core::scenario::Scenario;
 use planlab_reports::{Metric, Part};

@@ -5,19 +5,20 @@ use std::path::{Path, PathBuf};
 
 use planlab_bench::apps::table::RowSource;
 use planlab_bench::catalogue::{RereRun, Shape};
-use planlab_browser_runner::Options;
-use planlab_browser_runner::peers::Peer;
-use planlab_browser_runner::site::{App, Content, Site};
+use planlab_browser_runner::{Content, Options, Site};
+use planlab_contestants::peers::Peer;
+use planlab_contestants::site::{App, variant};
 use planlab_core::Variant;
 use planlab_reports::Metric;
 use serde_json::json;
 
-use crate::support::{Files, Lab, assert_says, prepare, target};
+use crate::catalogue::prepare;
+use crate::support::{Files, Lab, assert_says, target};
 
 /// Every variant's and every peer's site for this app, each with its name.
 fn sites(app: App) -> Vec<(&'static str, Site)> {
     let ours = Variant::ALL.map(|variant| variant.name());
-    let ours = ours.map(|name| (name, Site::variant(name, app).unwrap()));
+    let ours = ours.map(|name| (name, variant::app(name, app).unwrap()));
     let peers = ["vanilla", "solid", "ember"].map(|name| {
         let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("peers");
         let built = name.parse::<Peer>().unwrap().build_in(&cache, |_| {});
@@ -142,7 +143,7 @@ fn an_app_that_skips_states_does_not_conform() {
         yields: false,
     };
     let files = Files::new();
-    let site = Site::variant("base", App::Rere(run.app())).unwrap();
+    let site = variant::app("base", App::Rere(run.app())).unwrap();
     let folder = write_site(&site, &files.path("app"));
     require_conformance(&folder, run, "");
     let cause = Lab::new([target(folder)]).wrong(0, "page");
@@ -209,7 +210,7 @@ fn every_shape_ends_on_its_expected_html() {
 #[test]
 fn a_shape_with_other_html_fails() {
     let files = Files::new();
-    let site = Site::shape("base", "counter", 3, "<button>Count: 4</button>").unwrap();
+    let site = variant::shape("base", "counter", 3, "<button>Count: 4</button>").unwrap();
     let folder = write_site(&site, &files.path("app"));
     assert_says(Lab::new([target(folder)]).wrong(0, "page"), "Count: 3");
 }
@@ -229,7 +230,7 @@ fn the_largest_variants_table_app_stays_small() {
 #[test]
 fn listeners_fire_as_the_doms_own_do() {
     let files = Files::new();
-    let site = Site::variant("base", App::Rere("fan-out")).unwrap();
+    let site = variant::app("base", App::Rere("fan-out")).unwrap();
     let folder = write_site(&site, &files.path("app"));
     let page = format!(
         "<script type=module>

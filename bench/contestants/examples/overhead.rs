@@ -1,6 +1,6 @@
 //! Measures what the harness costs a sample, beyond the page's own load and work.
 //!
-//!     cargo run --release -p planlab-browser-runner --example overhead -- THROTTLE TARGET WORKLOAD...
+//!     cargo run --release -p planlab-contestants --example overhead -- THROTTLE TARGET WORKLOAD...
 //!
 //! Everything is counted: the warm-up load, the checks, and the measuring of the throttle.
 
@@ -8,7 +8,8 @@ use std::error::Error;
 use std::time::{Duration, Instant};
 
 use planlab_bench::catalogue;
-use planlab_browser_runner::{BrowserExecutor, Options, TargetSpec, row};
+use planlab_browser_runner::{BrowserExecutor, Options};
+use planlab_contestants::{Spec, describe};
 use planlab_reports::{Executor, Metric, Request};
 
 const BLOCKS: u32 = 8;
@@ -20,15 +21,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("usage: overhead THROTTLE TARGET WORKLOAD...".into());
     };
     let options = Options::default();
-    let target = target
-        .parse::<TargetSpec>()?
-        .prepare(&options, |note| eprintln!("{note}"))?;
-    let workloads = catalogue::select(patterns)?;
+    let named = catalogue::select(patterns)?;
+    let target = target.parse::<Spec>()?;
+    let target = target.prepare(&options, &named, |note| eprintln!("{note}"))?;
+    let workloads: Vec<_> = named.iter().map(describe).collect();
     let mut executor = BrowserExecutor::start(options, vec![target; 2], workloads.clone())?;
 
     println!("{:<24}{:>12}{:>12}", "ms a sample", "page", "harness");
     for (row_index, workload) in workloads.iter().enumerate() {
-        let row = &row(workload, Some(throttle.parse()?));
+        let row = &workload.row(Some(throttle.parse()?));
         if row.metrics != [Metric::Time] {
             continue;
         }
