@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use planlab_reports::{Environment, SampleError};
+use planlab_rounds::{Environment, SampleError};
 use tokio::runtime::Runtime;
 
 use crate::chrome::{Session, Tab};

@@ -4,7 +4,7 @@ use std::io;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use planlab_reports::{Failure, SampleError};
+use planlab_rounds::{Failure, SampleError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum BrowserError {

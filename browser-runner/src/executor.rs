@@ -4,7 +4,7 @@ use std::collections::hash_map::{Entry, HashMap};
 use std::hash::Hash;
 use std::path::Path;
 
-use planlab_reports::{Environment, Executor, Measurement, Metric, Request, SampleError};
+use planlab_rounds::{Environment, Executor, Measurement, Metric, Request, SampleError};
 
 use crate::browser::Browser;
 use crate::error::{transient, wrong};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use planlab_reports::SampleError;
+use planlab_rounds::SampleError;
 
 use crate::browser::Browser;
 use crate::probes::Visit;

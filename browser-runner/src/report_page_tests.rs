@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::time::Duration;
 
-use planlab_reports::{Report, SampleError, load, write_report};
+use planlab_reports::Report;
+use planlab_rounds::{SampleError, load, write_report};
 use serde_json::json;
 use url::Url;
 
@@ -35,7 +36,8 @@ fn on_the_page(test: impl AsyncFnOnce(&mut Tab) -> Result<(), SampleError>) {
     let mut runs = load(&fixture).unwrap();
     runs[0].targets[1].name = "<i>plan".into();
     let folder = tempfile::tempdir().unwrap();
-    write_report(folder.path(), &Report::new(runs)).unwrap();
+    let report = Report::new(runs);
+    write_report(folder.path(), report.runs(), &report.files().unwrap()).unwrap();
     let url = Url::from_file_path(folder.path().join("index.html")).unwrap();
 
     let mut browser = Browser::start(Options::default()).unwrap();

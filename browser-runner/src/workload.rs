@@ -1,6 +1,6 @@
 //! A workload as the runner receives it: which page to open, what to do there, and what must hold.
 
-use planlab_reports::{Metric, Row};
+use planlab_rounds::{Metric, Row};
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq)]

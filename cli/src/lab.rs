@@ -9,7 +9,8 @@ use planlab_bench::native::{self, Job, NativeExecutor};
 use planlab_browser_runner::{BrowserExecutor, Options, Target};
 use planlab_contestants::{Spec, describe};
 use planlab_core::Variant;
-use planlab_reports::{Ending, Environment, Executor, Recorder, Report, Run, Settings};
+use planlab_reports::Report;
+use planlab_rounds::{Ending, Environment, Executor, Recorder, Run, Settings};
 
 use crate::console;
 use crate::flags::Sampling;
@@ -65,7 +66,7 @@ impl Lab {
             workloads = catalogue::quick_set();
             workloads.retain(|workload| Job::of(&workload.kind).is_ok_and(|job| job.has_time()));
         }
-        let targets: Vec<_> = names.iter().map(planlab_reports::Target::new).collect();
+        let targets: Vec<_> = names.iter().map(planlab_rounds::Target::new).collect();
         let rows = workloads
             .iter()
             .map(|it| pictured(native::row(it), it, &targets))
@@ -142,13 +143,11 @@ pub fn measure(
 ) -> (Report, Option<Status>) {
     let ending = recorder.measure(executor, &mut Display::new(interrupt));
     let directory = recorder.directory().to_owned();
-    let run = recorder.run().clone();
-    let (report, unwritten) = match recorder.finish() {
-        Ok(report) => (report, None),
-        Err(error) => (Report::new(vec![run]), Some(error)),
-    };
+    let report = Report::new(vec![recorder.run().clone()]);
+    let write = || anyhow::Ok(recorder.finish(&report.files()?)?);
+    let unwritten = write().err();
     let directory = directory.display();
-    let cut_short = match (ending, unwritten) {
+    let cut_short = match (ending.map_err(anyhow::Error::from), unwritten) {
         (Err(error), _) | (_, Some(error)) => {
             console::note(format_args!(
                 "error: {error}. The samples so far are in {directory}/run.json: \

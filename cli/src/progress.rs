@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use planlab_reports::{Error, Observer, Progress, plain};
+use planlab_reports::plain;
+use planlab_rounds::{Error, Observer, Progress};
 
 use crate::console;
 

@@ -4,7 +4,7 @@ use planlab_bench::catalogue::{Kind, Workload};
 use planlab_bench::templates;
 use planlab_core::scenario::Playback;
 use planlab_core::{Variant, syntax};
-use planlab_reports::{PlanPicture, Row, Target, Upstream};
+use planlab_rounds::{PlanPicture, Row, Target, Upstream};
 
 use crate::stand_in;
 

@@ -2,7 +2,8 @@
 
 use planlab_browser_runner::{BrowserError, TargetError};
 use planlab_contestants::SpecError;
-use planlab_reports::{Report, Verdict};
+use planlab_reports::Report;
+use planlab_rounds::Verdict;
 
 use crate::console;
 

@@ -9,7 +9,8 @@ use std::collections::BTreeSet;
 use std::error::Error;
 use std::path::Path;
 
-use planlab_reports::{Comparison, Report, Verdict, load, number};
+use planlab_reports::{Report, number};
+use planlab_rounds::{Comparison, Verdict, load};
 use tabled::builder::Builder;
 use tabled::settings::Style;
 

@@ -7,7 +7,7 @@ use std::thread;
 use anyhow::{Context, ensure};
 use planlab_bench::native::cases::Case;
 use planlab_core::Variant;
-use planlab_reports::{Measurement, Metric, Recorder};
+use planlab_rounds::{Measurement, Metric, Recorder};
 
 use crate::instructions;
 

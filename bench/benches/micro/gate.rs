@@ -4,7 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use planlab_bench::native::cases::Case;
-use planlab_reports::{Comparison, Metric, Report, Row, Run, plain};
+use planlab_reports::{Report, plain};
+use planlab_rounds::{Comparison, Metric, Row, Run};
 
 /// Timings of two runs are not comparable. These are, on one toolchain.
 const GATED: [Metric; 2] = [Metric::Instructions, Metric::Allocations];
@@ -15,7 +16,7 @@ pub fn load(path: &Path, cases: &[Case]) -> anyhow::Result<Run> {
         row.metrics.iter().any(|metric| GATED.contains(metric))
             && cases.iter().any(|case| case.id == row.workload)
     };
-    let saved = planlab_reports::load(path)?
+    let saved = planlab_rounds::load(path)?
         .into_iter()
         .find(|run| run.rows.iter().any(is_shared));
     saved.with_context(|| {

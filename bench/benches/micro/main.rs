@@ -14,7 +14,8 @@ use anyhow::{Context, ensure};
 use clap::Parser;
 use planlab_bench::native::cases::{self, Case};
 use planlab_core::Variant;
-use planlab_reports::{Environment, Metric, Recorder, Row, Run, Settings, Target, Verdict};
+use planlab_reports::Report;
+use planlab_rounds::{Environment, Metric, Recorder, Row, Run, Settings, Target, Verdict};
 
 use flags::Flags;
 
@@ -118,7 +119,8 @@ impl Bench {
             timing::record(&cases, &mut recorder, &target.join("criterion"))?;
         }
         let directory = recorder.directory().to_owned();
-        let report = recorder.finish()?;
+        let report = Report::new(vec![recorder.run().clone()]);
+        recorder.finish(&report.files()?)?;
         let has_failures = report.count(Verdict::Failed) > 0;
         println!(
             "\nThe report is in {}\n\n{}",

@@ -1,8 +1,7 @@
 //! The one table that `cargo bench` ends with: a column for each variant, and a line for each figure.
 
-use planlab_reports::{
-    Comparison, Measurement, Metric, Outcome, Part, Report, Run, Verdict, plain,
-};
+use planlab_reports::{Report, plain};
+use planlab_rounds::{Comparison, Measurement, Metric, Outcome, Part, Run, Verdict};
 use tabled::builder::Builder;
 use tabled::settings::object::Columns;
 use tabled::settings::{Alignment, Padding, Style};

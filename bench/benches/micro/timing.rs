@@ -12,7 +12,7 @@ use criterion::{Criterion, SamplingMode};
 use planlab_bench::native::cases::Case;
 use planlab_bench::native::{NativeExecutor, Stopwatch, Trial, TrialError};
 use planlab_core::Variant;
-use planlab_reports::{Executor, Measurement, Part, Recorder, Request, SampleError};
+use planlab_rounds::{Executor, Measurement, Part, Recorder, Request, SampleError};
 
 /// The blocks' default budgets, for one row and for all.
 pub const ROW_SECONDS: f64 = 30.0;

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use planlab_bench::catalogue;
 use planlab_browser_runner::{BrowserExecutor, Options};
 use planlab_contestants::{Spec, describe};
-use planlab_reports::{Executor, Metric, Request};
+use planlab_rounds::{Executor, Metric, Request};
 
 const BLOCKS: u32 = 8;
 const MIRRORED: [usize; 4] = [0, 1, 1, 0];
@@ -40,6 +40,7 @@ fn main() -> Result<(), Box<dyn Error>> {
                 executor.sample(&Request {
                     row,
                     row_index,
+                    method: Default::default(),
                     target,
                     block,
                     timeout,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use planlab_browser_runner::{BrowserError, Options, Player};
 use planlab_core::Variant;
 use planlab_core::scenario::Scenario;
-use planlab_reports::SampleError;
+use planlab_rounds::SampleError;
 use serde_json::{Value, json};
 
 use crate::site;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use planlab_bench::catalogue::{self, Kind, ScenarioPhase, Workload};
 use planlab_browser_runner::{self as runner, Options, Site, Target, TargetError, TargetSpec};
 use planlab_core::Variant;
-use planlab_reports::{Failure, SampleError};
+use planlab_rounds::{Failure, SampleError};
 
 use crate::describe;
 use crate::peers::{Peer, PeerError};

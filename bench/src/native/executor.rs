@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
 use planlab_core::Variant;
-use planlab_reports::{Executor, Failure, Measurement, Metric, Request, Row, SampleError};
+use planlab_rounds::{Executor, Failure, Measurement, Metric, Request, Row, SampleError};
 
 use super::{Job, Stopwatch, Trial, TrialError};
 use crate::catalogue::{Kind, LoadRow, RereRun, Workload};

@@ -5,7 +5,7 @@ use std::time::Duration;
 use planlab_bench::catalogue::{self, SelectError, Workload};
 use planlab_bench::native::{self, NativeExecutor};
 use planlab_core::Variant;
-use planlab_reports::{Executor, Measurement, Metric, Request, SampleError};
+use planlab_rounds::{Executor, Measurement, Metric, Request, SampleError};
 use serde_json::{Value, json};
 
 /// One sample of the workload from each variant.
@@ -17,6 +17,7 @@ fn samples(workload: &Workload) -> Vec<Result<Measurement, SampleError>> {
         executor.sample(&Request {
             row,
             row_index: 0,
+            method: Default::default(),
             target,
             block: 0,
             timeout,

@@ -4,7 +4,7 @@ use axum::http::Method;
 use fantoccini::Client;
 use fantoccini::error::CmdError;
 use fantoccini::wd::WebDriverCompatibleCommand;
-use planlab_reports::SampleError;
+use planlab_rounds::SampleError;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use url::{ParseError, Url};

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use fantoccini::Client;
-use planlab_reports::SampleError;
+use planlab_rounds::SampleError;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::time::Duration;
 
 use axum::body::Bytes;
-use planlab_reports::{Measurement, Metric, Part};
+use planlab_rounds::{Measurement, Metric, Part};
 use serde_json::json;
 
 use super::{Result, Visit, table};

@@ -1,6 +1,6 @@
 //! Pages that run themselves and set User Timing marks: `rere/`, `shape/`, scenarios and `page`.
 
-use planlab_reports::{Measurement, Metric, SampleError};
+use planlab_rounds::{Measurement, Metric, SampleError};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 

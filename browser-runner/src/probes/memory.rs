@@ -1,6 +1,6 @@
 //! The memory that a table app holds: Chrome's own figure, and wasm's linear memory exactly once.
 
-use planlab_reports::{Measurement, Metric, Part};
+use planlab_rounds::{Measurement, Metric, Part};
 use serde::Deserialize;
 use serde_json::json;
 

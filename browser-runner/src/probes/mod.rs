@@ -10,7 +10,7 @@ pub(crate) mod memory;
 pub(crate) mod table;
 mod trace;
 
-use planlab_reports::SampleError;
+use planlab_rounds::SampleError;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use planlab_reports::{Measurement, Metric, Part};
+use planlab_rounds::{Measurement, Metric, Part};
 use serde_json::{Value, json};
 use tokio::time::sleep;
 

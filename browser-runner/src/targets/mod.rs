@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use planlab_reports::SampleError;
+use planlab_rounds::SampleError;
 use url::Url;
 
 use crate::scratch::Scratch;
@@ -142,8 +142,8 @@ impl Target {
     }
 
     /// The target as the run file records it.
-    pub fn describe(&self) -> planlab_reports::Target {
-        let mut target = planlab_reports::Target::new(&self.name);
+    pub fn describe(&self) -> planlab_rounds::Target {
+        let mut target = planlab_rounds::Target::new(&self.name);
         target.version = self.version.clone();
         target
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use planlab_browser_runner::{BrowserExecutor, Options};
-use planlab_reports::{Failure, Metric, SampleError};
+use planlab_rounds::{Failure, Metric, SampleError};
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::support::{Files, Lab, MARKS, assert_says, target};

@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::net::TcpListener;
 
 use planlab_browser_runner::Options;
-use planlab_reports::{Metric, SampleError};
+use planlab_rounds::{Metric, SampleError};
 
 use crate::support::{Files, Lab, MARKS, assert_says, target};
 

@@ -8,7 +8,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use planlab_browser_runner::{BrowserExecutor, Options};
-use planlab_reports::{Metric, Part};
+use planlab_rounds::{Metric, Part};
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use crate::support::{Files, Lab, MARKS, assert_says, target};

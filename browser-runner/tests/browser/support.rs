@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use planlab_browser_runner::{BrowserExecutor, Options, Target};
-use planlab_reports::{Executor, Failure, Measurement, Request, SampleError};
+use planlab_rounds::{Executor, Failure, Measurement, Request, SampleError};
 use tempfile::TempDir;
 
 // Each crate that uses this file has its own targets and workloads.
@@ -92,6 +92,7 @@ impl Lab {
         self.executor.sample(&Request {
             row: &workload.unwrap().row(self.throttle),
             row_index: 0,
+            method: Default::default(),
             target,
             block: 0,
             timeout: self.timeout,

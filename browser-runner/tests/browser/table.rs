@@ -3,7 +3,7 @@
 use std::fs;
 
 use planlab_browser_runner::{Options, Target};
-use planlab_reports::{Metric, Part};
+use planlab_rounds::{Metric, Part};
 
 use crate::support::{Files, Lab, assert_says, target};
 

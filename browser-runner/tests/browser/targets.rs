@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use planlab_browser_runner::Options;
-use planlab_reports::Metric;
+use planlab_rounds::Metric;
 
 use crate::catalogue::prepare;
 use crate::support::{Files, Lab, MARKS, assert_says};

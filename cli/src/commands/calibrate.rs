@@ -1,8 +1,9 @@
 //! `planlab calibrate`: a target against itself, and against itself made slower on purpose.
 
 use planlab_contestants::default_workloads;
-use planlab_reports::{
-    Comparison, Executor, Measurement, Recorder, Report, Request, Run, SampleError, Verdict, plain,
+use planlab_reports::{Report, plain};
+use planlab_rounds::{
+    Comparison, Executor, Measurement, Recorder, Request, Run, SampleError, Verdict,
 };
 
 use crate::console;
@@ -91,8 +92,8 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     }
     drop(executor);
 
-    let both = Report::new(reports.iter().flat_map(Report::runs).cloned().collect());
-    planlab_reports::write_report(&args.sampling.out, &both)?;
+    let both = Report::new(reports.iter().flat_map(|it| it.runs()).cloned().collect());
+    planlab_rounds::write_report(&args.sampling.out, both.runs(), &both.files()?)?;
     let planted = format!("a planted {}%", args.slowdown);
     console::print(&format!(
         "{}\n{}\n{}{}",

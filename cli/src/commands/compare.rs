@@ -3,7 +3,7 @@
 use anyhow::{bail, ensure};
 use clap::Parser;
 use planlab_browser_runner::Options;
-use planlab_reports::{MOST_TARGETS, Recorder, Run};
+use planlab_rounds::{MOST_TARGETS, Recorder, Run};
 
 use crate::flags::{self, Builds, Chrome, Sampling};
 use crate::lab::{self, Lab};
@@ -139,7 +139,7 @@ fn earlier_run(args: &Args) -> anyhow::Result<Option<Run>> {
         ));
         return Ok(None);
     }
-    match <[Run; 1]>::try_from(planlab_reports::load(&file)?) {
+    match <[Run; 1]>::try_from(planlab_rounds::load(&file)?) {
         Ok([run]) => Ok(Some(run)),
         Err(_) => bail!(
             "{} merges several runs: resume each in its own folder",

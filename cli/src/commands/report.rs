@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use planlab_reports::{Report, Run};
+use planlab_reports::Report;
+use planlab_rounds::Run;
 
 use crate::status::Status;
 use crate::{console, flags};
@@ -37,13 +38,13 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let mut runs = Vec::new();
     for path in &args.runs {
-        runs.extend(planlab_reports::load(path)?);
+        runs.extend(planlab_rounds::load(path)?);
     }
     if let Some(saved) = &args.against {
         runs = against(&runs, saved)?;
     }
     let report = Report::new(runs);
-    let directory = planlab_reports::write_report(&args.out, &report)?;
+    let directory = planlab_rounds::write_report(&args.out, report.runs(), &report.files()?)?;
     console::note(format_args!("The report is in {}\n", directory.display()));
     console::print(&report.terminal(console::wants_colour()))?;
 
@@ -59,7 +60,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 }
 
 fn against(runs: &[Run], path: &Path) -> anyhow::Result<Vec<Run>> {
-    let saved = planlab_reports::load(path)?;
+    let saved = planlab_rounds::load(path)?;
     let pairs = runs
         .iter()
         .flat_map(|run| saved.iter().map(|saved| run.against(saved)));

@@ -1,6 +1,6 @@
 //! Whole comparisons.
 
-use planlab_reports::Outcome;
+use planlab_rounds::Outcome;
 use serde_json::json;
 
 use crate::support::{Desk, Ran, signal, wait_until};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
 use std::time::Duration;
 
-use planlab_reports::Run;
+use planlab_rounds::Run;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -126,7 +126,7 @@ impl Desk {
     }
 
     pub fn recorded(&self, out: &str) -> Option<Run> {
-        planlab_reports::load(&self.path(out)).ok()?.pop()
+        planlab_rounds::load(&self.path(out)).ok()?.pop()
     }
 }
 

@@ -78,7 +78,7 @@ pub(super) fn samples(groups: &[Group]) -> String {
     for (run, group) in (1..).zip(groups) {
         let names: Vec<String> = super::distinct_names(group, text);
         for result in &group.rows {
-            let row = (run, text(&result.row.workload), result.row.throttle);
+            let row = (run, text(&result.row.workload), result.throttle());
             for (load, sample) in result.history.attempts(result.run).enumerate() {
                 let Outcome::Measured(measurement) = &sample.outcome else {
                     continue;

@@ -39,7 +39,7 @@ pub(super) fn run(group: &Group) -> Option<Value> {
         first.get_or_insert(result);
     }
 
-    let RowResult { run, row, .. } = first?;
+    let first @ RowResult { run, .. } = first?;
     let environment = &run.environment;
     let browser = environment.browser.as_deref().unwrap_or("native");
     let (browser, version) = browser.rsplit_once(' ').unwrap_or((browser, ""));
@@ -58,7 +58,7 @@ pub(super) fn run(group: &Group) -> Option<Value> {
         "sha": "",
         "args": {
             "SKIP_BUILD": true,
-            "CPU_THROTTLE": row.throttle,
+            "CPU_THROTTLE": first.throttle(),
             "HEADLESS": true,
             "COUNT": count,
             "FRAMEWORK": "all",

@@ -9,21 +9,26 @@ mod tables;
 mod terminal;
 
 use std::collections::BTreeSet;
+use std::ops::Deref;
 
+use planlab_rounds::Results;
+pub(crate) use planlab_rounds::RowResult;
 use serde::Serialize;
 
 pub(crate) use document::date;
 pub use means::Mean;
 
-use crate::comparison::Assessment;
-use crate::history::History;
-use crate::{Comparison, Error, Measurement, Part, Row, Run, Verdict, export, plot, stats};
+use crate::{Comparison, Error, Run, Verdict, export, plot};
 
-/// One run or several, assessed. Each row keeps to its own samples: nothing is pooled.
-pub struct Report {
-    runs: Vec<Run>,
-    /// For each run and each of its rows.
-    results: Vec<Vec<(History, Vec<Comparison>)>>,
+/// The results of one run or several, with the ways to show them.
+pub struct Report(Results);
+
+impl Deref for Report {
+    type Target = Results;
+
+    fn deref(&self) -> &Results {
+        &self.0
+    }
 }
 
 /// A run, or the shards of one, whose rows share tables.
@@ -36,61 +41,10 @@ pub(crate) struct Group<'a> {
     pub shards: BTreeSet<usize>,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct RowResult<'a> {
-    pub run: &'a Run,
-    pub row: &'a Row,
-    pub history: &'a History,
-    pub comparisons: &'a [Comparison],
-}
-
 impl Report {
     /// A run that is given twice counts once.
     pub fn new(runs: Vec<Run>) -> Self {
-        let mut distinct = Vec::new();
-        for run in runs {
-            if !distinct.contains(&run) {
-                distinct.push(run);
-            }
-        }
-        let assess = |run: &Run| {
-            let result = |(row, history)| {
-                let comparisons = Assessment::new(run, row, &history).comparisons;
-                (history, comparisons)
-            };
-            History::of_rows(run)
-                .into_iter()
-                .enumerate()
-                .map(result)
-                .collect()
-        };
-        Self {
-            results: distinct.iter().map(assess).collect(),
-            runs: distinct,
-        }
-    }
-
-    pub fn runs(&self) -> &[Run] {
-        &self.runs
-    }
-
-    pub fn comparisons(&self) -> impl Iterator<Item = &Comparison> {
-        self.results
-            .iter()
-            .flatten()
-            .flat_map(|(_, comparisons)| comparisons)
-    }
-
-    pub fn count(&self, verdict: Verdict) -> usize {
-        self.comparisons()
-            .filter(|comparison| comparison.verdict == verdict)
-            .count()
-    }
-
-    /// The comparisons that fail a gate of `percent`.
-    pub fn surely_worse_than(&self, percent: f64) -> impl Iterator<Item = &Comparison> {
-        self.comparisons()
-            .filter(move |comparison| comparison.is_surely_worse_than(percent))
+        Self(Results::new(runs))
     }
 
     /// Whether a shard is missing or a row has no measurement, so that a gate proves too little.
@@ -166,7 +120,7 @@ impl Report {
         }
         let results = groups.iter().flat_map(|group| &group.rows);
         let lines = results.flat_map(|result| {
-            let (browser, throttle) = (&result.run.environment.browser, result.row.throttle);
+            let (browser, throttle) = (&result.run.environment.browser, result.throttle());
             let slowdown = result.slowdown();
             let line = move |comparison| Line {
                 comparison,
@@ -185,14 +139,7 @@ impl Report {
 
     fn groups(&self) -> Vec<Group<'_>> {
         let mut groups: Vec<Group> = Vec::new();
-        for (run, results) in self.runs.iter().zip(&self.results) {
-            let rows = run.rows.iter().zip(results);
-            let rows = rows.map(|(row, (history, comparisons))| RowResult {
-                run,
-                row,
-                history,
-                comparisons,
-            });
+        for (run, rows) in self.by_run() {
             let is_sibling = |other: &&Run| {
                 are_shards_of_one(run, other)
                     && run.settings.shard != other.settings.shard
@@ -208,7 +155,7 @@ impl Report {
                 }
                 None => {
                     let shards = self
-                        .runs
+                        .runs()
                         .iter()
                         .filter(|other| are_shards_of_one(run, other));
                     groups.push(Group {
@@ -272,34 +219,5 @@ impl<'a> Group<'a> {
         } else {
             format!("{title} ({})", self.label)
         }
-    }
-}
-
-impl<'a> RowResult<'a> {
-    pub fn measurements(&self, target: usize) -> impl Iterator<Item = &'a Measurement> + use<'a> {
-        self.history.measurements(self.run, target)
-    }
-
-    /// The mean, since a part such as GC is zero in most loads.
-    pub fn part(&self, target: usize, part: Part) -> Option<f64> {
-        stats::mean(
-            self.measurements(target)
-                .filter_map(|load| load.parts.get(&part).copied()),
-        )
-    }
-
-    /// The parts that any target reported.
-    pub fn parts(&self) -> BTreeSet<Part> {
-        self.all_measurements()
-            .flat_map(|load| load.parts.keys().copied())
-            .collect()
-    }
-
-    pub fn slowdown(&self) -> Option<f64> {
-        stats::median(self.all_measurements().filter_map(|load| load.slowdown))
-    }
-
-    fn all_measurements(&self) -> impl Iterator<Item = &'a Measurement> {
-        (0..self.run.targets.len()).flat_map(|target| self.measurements(target))
     }
 }

@@ -71,6 +71,10 @@ fn missing_shards(group: &Group) -> Option<Note> {
 fn of_attempts(result: &RowResult) -> Vec<Note> {
     let workload = &result.row.workload;
     let mut notes = Vec::new();
+    for (method, reason) in result.history.restarts(result.run) {
+        let text = format!("{workload} was measured {}: {reason}", method.label());
+        notes.push(Note::new(&text, &[]));
+    }
     for (target, name) in result
         .run
         .targets

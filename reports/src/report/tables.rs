@@ -233,7 +233,7 @@ pub(super) fn noise(group: &Group) -> Table {
                 comparison.workload.clone(),
                 unit_label(comparison.metric),
                 comparison.candidate.clone(),
-                format!("{}x", result.row.throttle),
+                format!("{}x", result.throttle()),
                 slowdown.clone(),
                 comparison.blocks.to_string(),
                 format!("{:.1}", result.history.seconds),

@@ -2,10 +2,11 @@
 
 use std::cell::Cell;
 
-use planlab_reports::schedule::{self, Clock};
-use planlab_reports::{
-    Comparison, Ending, Environment, Executor, Measurement, Metric, Observer, Report, Request, Row,
-    Run, SampleError, Settings, Target,
+use planlab_reports::Report;
+use planlab_rounds::schedule::{self, Clock};
+use planlab_rounds::{
+    Comparison, Ending, Environment, Executor, Measurement, Metric, Observer, Request, Row, Run,
+    SampleError, Settings, Target,
 };
 
 pub type Sampled = Result<Measurement, SampleError>;

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use planlab_reports::{Error, Recorder, Report, Request, Verdict, load, write_report};
+use planlab_reports::Report;
+use planlab_rounds::{Error, Recorder, Request, Verdict, load, write_report};
 
 use crate::fake::{self, Planted, time};
 
@@ -17,7 +18,9 @@ fn record(directory: &Path, candidate: f64) -> Report {
     let mut recorder = Recorder::start(directory, fake::run(&["a", "b"], 1, 100)).unwrap();
     let mut executor = Planted(|request: &Request| time([10.0, candidate][request.target]));
     recorder.measure(&mut executor, &mut ()).unwrap();
-    recorder.finish().unwrap()
+    let report = Report::new(vec![recorder.run().clone()]);
+    recorder.finish(&report.files().unwrap()).unwrap();
+    report
 }
 
 #[test]
@@ -31,10 +34,7 @@ fn the_run_file_is_whole_after_every_sample() {
     });
     recorder.measure(&mut executor, &mut ()).unwrap();
     assert_eq!(on_disk, Vec::from_iter(0..12));
-    assert_eq!(
-        load(directory.path()).unwrap(),
-        recorder.finish().unwrap().runs()
-    );
+    assert_eq!(load(directory.path()).unwrap(), [recorder.run().clone()]);
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn earlier_runs_move_into_previous_and_other_files_stay() {
     }
     assert!(path.join("notes.txt").exists());
 
-    write_report(path, &Report::new(load(path).unwrap())).unwrap();
+    write_report(path, &load(path).unwrap(), &[]).unwrap();
     assert_eq!(
         fs::read_dir(path.join("previous")).unwrap().count(),
         2,
@@ -88,7 +88,7 @@ fn two_runs_at_once_keep_apart() {
 fn a_merged_file_opens_as_its_runs() {
     let directory = tempfile::tempdir().unwrap();
     let merged = Report::new([fixture().runs(), record(directory.path(), 30.0).runs()].concat());
-    write_report(directory.path(), &merged).unwrap();
+    write_report(directory.path(), merged.runs(), &[]).unwrap();
     assert_eq!(load(directory.path()).unwrap(), merged.runs());
 }
 

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use planlab_reports::{
-    Failure, Measurement, Metric, Part, PlanPicture, Report, SampleError, Upstream,
-};
+use planlab_reports::Report;
+use planlab_rounds::{Failure, Measurement, Metric, Part, PlanPicture, SampleError, Upstream};
 use serde_json::{Value, json};
 
 use crate::fake::{self, time};

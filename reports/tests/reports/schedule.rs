@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use planlab_reports::{
-    Ending, Failure, Measurement, Metric, Observer, Outcome, Progress, Report, Run, SampleError,
-    Verdict,
+use planlab_reports::Report;
+use planlab_rounds::{
+    Ending, Failure, Measurement, Metric, Observer, Outcome, Progress, Run, SampleError, Verdict,
 };
 
 use crate::fake::{self, time};
@@ -213,7 +213,7 @@ fn a_target_without_the_row_is_asked_once() {
 struct StopAfter(usize);
 
 impl Observer for StopAfter {
-    fn sampled(&mut self, _: &Progress) -> Result<(), planlab_reports::Error> {
+    fn sampled(&mut self, _: &Progress) -> Result<(), planlab_rounds::Error> {
         self.0 -= 1;
         Ok(())
     }
@@ -225,7 +225,7 @@ impl Observer for StopAfter {
 
 #[test]
 fn a_run_resumes_from_any_sample_without_completing_a_broken_block() {
-    let sample = |request: &planlab_reports::Request| time([10.0, 30.0][request.target]);
+    let sample = |request: &planlab_rounds::Request| time([10.0, 30.0][request.target]);
     for taken in 1..24 {
         let mut run = fake::run(&["a", "b"], 2, 100);
         let ending = fake::measure_observed(&mut run, &mut StopAfter(taken), sample);

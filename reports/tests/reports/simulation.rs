@@ -3,7 +3,8 @@
 //! `cargo test -p planlab-reports simulation -- --nocapture` prints the rates.
 
 use fastrand::Rng;
-use planlab_reports::{Measurement, Metric, Report, Verdict};
+use planlab_reports::Report;
+use planlab_rounds::{Measurement, Metric, Verdict};
 
 use crate::fake;
 

@@ -1,6 +1,7 @@
 //! Verdicts, gates and means on planted values.
 
-use planlab_reports::{Comparison, Limit, Measurement, Metric, Report, Verdict};
+use planlab_reports::Report;
+use planlab_rounds::{Comparison, Limit, Measurement, Metric, Verdict};
 
 use crate::fake::{self, time};
 

@@ -9,7 +9,7 @@ use planlab_browser_runner::{Content, Options, Site};
 use planlab_contestants::peers::Peer;
 use planlab_contestants::site::{App, variant};
 use planlab_core::Variant;
-use planlab_reports::Metric;
+use planlab_rounds::Metric;
 use serde_json::json;
 
 use crate::catalogue::prepare;

@@ -2,7 +2,7 @@
 
 use planlab_browser_runner::{Options, Target};
 use planlab_contestants::default_workloads;
-use planlab_reports::{Metric, SampleError};
+use planlab_rounds::{Metric, SampleError};
 
 use crate::catalogue::prepare;
 use crate::support::{Files, Lab, MARKS, assert_says, target};

@@ -4,7 +4,7 @@ use planlab_browser_runner::Options;
 use planlab_contestants::render;
 use planlab_core::Variant;
 use planlab_core::scenario::Scenario;
-use planlab_reports::{Metric, Part};
+use planlab_rounds::{Metric, Part};
 
 use crate::support::{Lab, target};
 

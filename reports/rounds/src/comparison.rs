@@ -48,7 +48,7 @@ impl Verdict {
     }
 
     /// The verdict of an interval for candidate / baseline.
-    pub(crate) fn of([low, high]: [f64; 2], metric: Metric) -> Self {
+    pub fn of([low, high]: [f64; 2], metric: Metric) -> Self {
         if low > 1.0 || high < 1.0 {
             if (low > 1.0) == metric.more_is_better() {
                 Self::Better
@@ -101,13 +101,13 @@ pub struct Comparison {
     pub noise_removed: Option<f64>,
     /// The baseline's p50 in round 1 and round 2, then the candidate's.
     #[serde(skip)]
-    pub(crate) rounds: Option<[[f64; 2]; 2]>,
+    pub rounds: Option<[[f64; 2]; 2]>,
     /// The standard deviation of a block's log ratio.
     #[serde(skip)]
     noise: Option<f64>,
     /// The candidate's position among the run's targets.
     #[serde(skip)]
-    pub(crate) target: usize,
+    pub target: usize,
 }
 
 impl Comparison {

@@ -1,15 +1,21 @@
 //! One row's samples, sorted into blocks. The schedule and the report both read a run through it.
 
-use crate::{Measurement, Outcome, Run, Sample};
+use crate::{Measurement, Method, Outcome, Run, Sample};
 
 /// Positions in [`Run::samples`], so that a history can grow along with its run.
 #[derive(Debug, Default)]
-pub(crate) struct History {
+pub struct History {
+    /// What the attempts since the last restart took.
     pub seconds: f64,
-    /// Every attempt, in the order taken.
+    /// What the attempts up to the last restart took, which budgets count too.
+    pub(crate) abandoned_seconds: f64,
+    pub method: Method,
+    pub(crate) next_block: u32,
+    /// Every attempt since the last restart, in the order taken.
     pub samples: Vec<usize>,
-    /// The samples at which a target failed or skipped the row.
+    /// The samples at which a target failed or skipped the row. A restart does not undo them.
     endings: Vec<usize>,
+    restarts: Vec<usize>,
 }
 
 /// The four loads that two targets have in one mirrored block.
@@ -29,12 +35,25 @@ impl History {
         histories
     }
 
-    pub fn push(&mut self, index: usize, sample: &Sample) {
+    pub(crate) fn push(&mut self, index: usize, sample: &Sample) {
         self.seconds += sample.seconds;
         self.samples.push(index);
-        if matches!(sample.outcome, Outcome::Failed(_) | Outcome::Skipped(_)) {
-            self.endings.push(index);
+        self.next_block = sample.block.saturating_add(1);
+        match sample.outcome {
+            Outcome::Failed(_) | Outcome::Skipped(_) => self.endings.push(index),
+            Outcome::Restarted { method, .. } => {
+                self.method = method;
+                self.restarts.push(index);
+                self.samples.clear();
+                self.abandoned_seconds += std::mem::take(&mut self.seconds);
+            }
+            Outcome::Measured(_) | Outcome::Retried(_) => {}
         }
+    }
+
+    /// What all of the row's attempts took.
+    pub(crate) fn spent(&self) -> f64 {
+        self.abandoned_seconds + self.seconds
     }
 
     /// The failure or the skip that took `target` out of the row.
@@ -62,14 +81,20 @@ impl History {
             })
     }
 
-    pub fn next_block(&self, run: &Run) -> u32 {
-        self.samples
-            .last()
-            .map_or(0, |&last| run.samples[last].block.saturating_add(1))
+    /// Each method that the row moved on to, and why.
+    pub fn restarts<'a>(&'a self, run: &'a Run) -> impl Iterator<Item = (Method, &'a str)> {
+        let outcomes = self
+            .restarts
+            .iter()
+            .map(|&index| &run.samples[index].outcome);
+        outcomes.filter_map(|outcome| match outcome {
+            Outcome::Restarted { method, reason } => Some((*method, reason.as_str())),
+            _ => None,
+        })
     }
 
     /// The blocks in which the baseline and `candidate` were each measured twice, mirrored.
-    pub fn blocks<'a>(&self, run: &'a Run, candidate: usize) -> Vec<Block<'a>> {
+    pub(crate) fn blocks<'a>(&self, run: &'a Run, candidate: usize) -> Vec<Block<'a>> {
         let same_block = |&a: &usize, &b: &usize| run.samples[a].block == run.samples[b].block;
         let block = |attempts: &[usize]| {
             let mut loads = attempts.iter().filter_map(|&index| {

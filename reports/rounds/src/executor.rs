@@ -26,8 +26,31 @@ pub struct Request<'a> {
     /// The row's block, from 0. All samples of a block must do the same work, so any seed or
     /// repeat count may depend on this number but never on the target.
     pub block: u32,
+    /// The same for all targets of a block.
+    pub method: Method,
     /// The longest that this sample may take.
     pub timeout: Duration,
+}
+
+/// How a row's samples are taken. A row begins with the default, and only moves down this list.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Method {
+    /// One page at a time, under the row's throttle.
+    #[default]
+    Solo,
+    /// One page at a time, at full speed.
+    Unthrottled,
+}
+
+impl Method {
+    /// The words that follow "was measured" in a report.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Solo => "one page at a time",
+            Self::Unthrottled => "without a throttle",
+        }
+    }
 }
 
 /// Why a sample has no measurement.
@@ -42,6 +65,9 @@ pub enum SampleError {
     /// The target got the row wrong, as with a wrong DOM. It is not tried again.
     #[error("{}", .0.cause)]
     Wrong(Failure),
+    /// The requested method would misjudge this target. The row starts again with a later one.
+    #[error("{reason}")]
+    Unfit { needs: Method, reason: String },
     /// The user asked to stop. Nothing is recorded, and the run can be resumed.
     #[error("interrupted")]
     Interrupted,

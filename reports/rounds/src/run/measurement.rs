@@ -158,6 +158,9 @@ pub struct Measurement {
     /// The file in which the sample's trace was kept.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trace: Option<String>,
+    /// The path and digest of each file that this sample was the first to load.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
 }
 
 impl Measurement {

@@ -18,7 +18,7 @@ pub(crate) use file::{Journal, to_json};
 pub use file::{MOST_TARGETS, load};
 pub use measurement::{Measurement, Metric, Part};
 
-use crate::Failure;
+use crate::{Failure, Method};
 
 /// The version of the run file that this release writes.
 pub const FORMAT: u32 = 1;
@@ -283,4 +283,9 @@ pub enum Outcome {
     Failed(Failure),
     /// The target does not have the row.
     Skipped(String),
+    /// The row starts again with `method`, and its earlier samples are not compared.
+    Restarted {
+        method: Method,
+        reason: String,
+    },
 }

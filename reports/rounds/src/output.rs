@@ -6,7 +6,7 @@ use std::time::{Instant, SystemTime};
 
 use crate::run::{self, Journal};
 use crate::schedule::{self, Ending, Observer, Progress};
-use crate::{Error, Executor, Measurement, Report, Run, Sample};
+use crate::{Error, Executor, Measurement, Run, Sample};
 
 const RUN_FILE: &str = "run.json";
 /// All that a run leaves at the top. Other files in the directory are the user's, and stay.
@@ -90,25 +90,28 @@ impl Directory {
             .map_err(Error::writing(&path))
     }
 
-    fn write_report(&self, report: &Report) -> Result<(), Error> {
-        report
-            .files()?
+    fn write_report(&self, files: &[(String, String)]) -> Result<(), Error> {
+        files
             .iter()
             .try_for_each(|(name, text)| self.write(name, text))
     }
 }
 
 /// Writes a report of finished runs, with their run file, and returns the directory used.
-pub fn write_report(directory: &Path, report: &Report) -> Result<PathBuf, Error> {
+pub fn write_report(
+    directory: &Path,
+    runs: &[Run],
+    files: &[(String, String)],
+) -> Result<PathBuf, Error> {
     let directory = Directory::lock_free_one(directory)?;
-    let text = run::to_json(report.runs());
+    let text = run::to_json(runs);
     let is_redrawing =
         fs::read(directory.path.join(RUN_FILE)).is_ok_and(|old| old == text.as_bytes());
     if !is_redrawing {
         directory.make_room()?;
         directory.write(RUN_FILE, &text)?;
     }
-    directory.write_report(report)?;
+    directory.write_report(files)?;
     Ok(directory.path)
 }
 
@@ -183,11 +186,9 @@ impl Recorder {
         schedule::measure(&mut self.run, executor, &Instant::now(), &mut journaling)
     }
 
-    /// Writes the summary, the reports, the plots and the exports.
-    pub fn finish(self) -> Result<Report, Error> {
-        let report = Report::new(vec![self.run]);
-        self.directory.write_report(&report)?;
-        Ok(report)
+    /// Writes the report's files, each given by its path in the directory and its text.
+    pub fn finish(self, files: &[(String, String)]) -> Result<(), Error> {
+        self.directory.write_report(files)
     }
 }
 

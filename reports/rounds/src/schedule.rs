@@ -119,8 +119,8 @@ impl RowState {
 
     /// Whether the row is open and another block should end within `seconds` in all.
     fn has_room(&self, seconds: f64) -> bool {
-        let spent = self.history.seconds;
-        !self.is_closed && (self.blocks == 0 || spent + spent / self.blocks as f64 <= seconds)
+        let (spent, compared) = (self.history.spent(), self.history.seconds);
+        !self.is_closed && (self.blocks == 0 || spent + compared / self.blocks as f64 <= seconds)
     }
 }
 
@@ -153,7 +153,7 @@ impl Schedule<'_> {
     }
 
     fn seconds_spent(&self) -> f64 {
-        self.rows.iter().map(|row| row.history.seconds).sum()
+        self.rows.iter().map(|row| row.history.spent()).sum()
     }
 
     /// The seconds in all that each open row among `rows` may have, if they share what is left.
@@ -163,7 +163,7 @@ impl Schedule<'_> {
             return budget;
         };
         let open = || self.rows[rows.clone()].iter().filter(|row| !row.is_closed);
-        let theirs: f64 = open().map(|row| row.history.seconds).sum();
+        let theirs: f64 = open().map(|row| row.history.spent()).sum();
         budget.min((total - self.seconds_spent() + theirs) / open().count().max(1) as f64)
     }
 
@@ -179,7 +179,8 @@ impl Schedule<'_> {
     }
 
     fn take_block(&mut self, row: usize) -> Result<(), Stop> {
-        let block = self.rows[row].history.next_block(self.run);
+        let block = self.rows[row].history.next_block;
+        let method = self.rows[row].history.method;
         let mut order: Vec<usize> = (0..self.run.targets.len()).collect();
         let seed = fastrand::Rng::with_seed(self.run.settings.seed).u64(..);
         fastrand::Rng::with_seed(seed ^ ((row as u64) << 32) ^ u64::from(block))
@@ -193,6 +194,10 @@ impl Schedule<'_> {
             let has_candidate = (1..self.run.targets.len()).any(|target| self.is_in(row, target));
             if has_candidate && self.is_in(row, 0) && self.is_in(row, target) {
                 self.take_sample(row, target, block)?;
+                if self.rows[row].history.method != method {
+                    self.rows[row].blocks = 0;
+                    return Ok(());
+                }
                 lost_a_target |= !self.is_in(row, target);
             }
         }
@@ -207,6 +212,7 @@ impl Schedule<'_> {
 
     fn take_sample(&mut self, row: usize, target: usize, block: u32) -> Result<(), Stop> {
         let timeout = self.run.settings.timeout;
+        let method = self.rows[row].history.method;
         let began = self.clock.seconds();
         for attempt in 1..=ATTEMPTS {
             if self.observer.wants_to_stop() {
@@ -218,6 +224,7 @@ impl Schedule<'_> {
                 row_index: row,
                 target,
                 block,
+                method,
                 timeout: Duration::try_from_secs_f64(timeout).unwrap_or(Duration::MAX),
             });
             let end = self.clock.seconds();
@@ -228,6 +235,11 @@ impl Schedule<'_> {
                 Err(_) if self.observer.wants_to_stop() => return Err(Stop::Interrupted),
                 Err(SampleError::Interrupted) => return Err(Stop::Interrupted),
                 Err(SampleError::Skipped(reason)) => Outcome::Skipped(reason),
+                Err(SampleError::Unfit { needs, reason }) if needs > method => Outcome::Restarted {
+                    method: needs,
+                    reason,
+                },
+                Err(SampleError::Unfit { reason, .. }) => Outcome::Failed(Failure::new(reason)),
                 Err(SampleError::Transient(failure)) if may_retry => Outcome::Retried(failure),
                 Err(SampleError::Transient(failure) | SampleError::Wrong(failure)) => {
                     Outcome::Failed(failure)
@@ -256,7 +268,7 @@ impl Schedule<'_> {
         let settings = &self.run.settings;
         let open = self.rows.iter().filter(|row| row.has_room(settings.budget));
         let by_rows: f64 = open
-            .map(|row| (settings.budget - row.history.seconds).max(0.0))
+            .map(|row| (settings.budget - row.history.spent()).max(0.0))
             .sum();
         let seconds_spent = self.seconds_spent();
         let by_total = settings

@@ -1,0 +1,123 @@
+//! Every comparison of one run or several.
+
+use std::collections::BTreeSet;
+
+use crate::comparison::Assessment;
+use crate::{Comparison, History, Measurement, Method, Part, Row, Run, Verdict, stats};
+
+/// One run or several, assessed. Each row keeps to its own samples: nothing is pooled.
+pub struct Results {
+    runs: Vec<Run>,
+    /// For each run and each of its rows.
+    results: Vec<Vec<(History, Vec<Comparison>)>>,
+}
+
+/// One row of one run, with its samples and what they say.
+#[derive(Clone, Copy)]
+pub struct RowResult<'a> {
+    pub run: &'a Run,
+    pub row: &'a Row,
+    pub history: &'a History,
+    pub comparisons: &'a [Comparison],
+}
+
+impl Results {
+    /// A run that is given twice counts once.
+    pub fn new(runs: Vec<Run>) -> Self {
+        let mut distinct = Vec::new();
+        for run in runs {
+            if !distinct.contains(&run) {
+                distinct.push(run);
+            }
+        }
+        let assess = |run: &Run| {
+            let result = |(row, history)| {
+                let comparisons = Assessment::new(run, row, &history).comparisons;
+                (history, comparisons)
+            };
+            History::of_rows(run)
+                .into_iter()
+                .enumerate()
+                .map(result)
+                .collect()
+        };
+        Self {
+            results: distinct.iter().map(assess).collect(),
+            runs: distinct,
+        }
+    }
+
+    pub fn runs(&self) -> &[Run] {
+        &self.runs
+    }
+
+    pub fn comparisons(&self) -> impl Iterator<Item = &Comparison> {
+        self.results
+            .iter()
+            .flatten()
+            .flat_map(|(_, comparisons)| comparisons)
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.comparisons()
+            .filter(|comparison| comparison.verdict == verdict)
+            .count()
+    }
+
+    /// The comparisons that fail a gate of `percent`.
+    pub fn surely_worse_than(&self, percent: f64) -> impl Iterator<Item = &Comparison> {
+        self.comparisons()
+            .filter(move |comparison| comparison.is_surely_worse_than(percent))
+    }
+
+    /// Each run, with its rows.
+    pub fn by_run(&self) -> impl Iterator<Item = (&Run, impl Iterator<Item = RowResult<'_>>)> {
+        self.runs.iter().zip(&self.results).map(|(run, results)| {
+            let rows = run.rows.iter().zip(results);
+            let rows = rows.map(move |(row, (history, comparisons))| RowResult {
+                run,
+                row,
+                history,
+                comparisons,
+            });
+            (run, rows)
+        })
+    }
+}
+
+impl<'a> RowResult<'a> {
+    pub fn measurements(&self, target: usize) -> impl Iterator<Item = &'a Measurement> + use<'a> {
+        self.history.measurements(self.run, target)
+    }
+
+    /// The mean, since a part such as GC is zero in most loads.
+    pub fn part(&self, target: usize, part: Part) -> Option<f64> {
+        stats::mean(
+            self.measurements(target)
+                .filter_map(|load| load.parts.get(&part).copied()),
+        )
+    }
+
+    /// The parts that any target reported.
+    pub fn parts(&self) -> BTreeSet<Part> {
+        self.all_measurements()
+            .flat_map(|load| load.parts.keys().copied())
+            .collect()
+    }
+
+    /// The CPU slowdown that the compared samples were taken under, where 1 is none.
+    pub fn throttle(&self) -> f64 {
+        match self.history.method {
+            Method::Unthrottled => 1.0,
+            _ => self.row.throttle,
+        }
+    }
+
+    pub fn slowdown(&self) -> Option<f64> {
+        stats::median(self.all_measurements().filter_map(|load| load.slowdown))
+    }
+
+    fn all_measurements(&self) -> impl Iterator<Item = &'a Measurement> {
+        (0..self.run.targets.len()).flat_map(|target| self.measurements(target))
+    }
+}
