@@ -1,5 +1,8 @@
-# Compares a pull request's build with its base, on four machines.
-# Set the repository variable PLANLAB_GIT to planlab's Git URL, and adapt --build and --dist.
+# Fails a pull request unless it is shown to slow the app's page by no more than 5%.
+#
+# To use it, copy it to .github/workflows/, set the repository variable PLANLAB_GIT to planlab's Git
+# URL, and adapt --build and --dist. The page must call performance.mark(":start") before the work to
+# be timed and performance.mark(":done") after it, on the base branch too.
 name: planlab
 
 on: pull_request
@@ -7,65 +10,55 @@ on: pull_request
 permissions:
   contents: read
 
-env:
-  PLANLAB_GIT: ${{ vars.PLANLAB_GIT }}
-
 jobs:
-  install:
+  compare:
     runs-on: ubuntu-24.04
+    timeout-minutes: 45
     steps:
-      - run: rustup update stable && rustup target add wasm32-unknown-unknown
-      - run: cargo install --locked --git "$PLANLAB_GIT" --root tools planlab
-      - uses: actions/upload-artifact@v4
+      # HEAD is the pull request merged into its base branch, and HEAD^1 is that branch without it.
+      - uses: actions/checkout@v7
         with:
-          name: planlab
-          path: tools/bin/planlab
-
-  measure:
-    needs: install
-    runs-on: ubuntu-24.04
-    strategy:
-      fail-fast: false
-      matrix:
-        shard: [1, 2, 3, 4]
-    steps:
-      - uses: actions/checkout@v4
-        with:
-          fetch-depth: 0
+          fetch-depth: 2
           persist-credentials: false
-      - uses: actions/download-artifact@v4
-        with:
-          name: planlab
-          path: ${{ runner.temp }}
-      - name: Measure this shard's rows
-        env:
-          BASE: ${{ github.event.pull_request.base.sha }}
-          SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
-        run: |
-          chmod +x "$RUNNER_TEMP/planlab"
-          "$RUNNER_TEMP/planlab" compare "git:$BASE" git:HEAD \
-            --build 'npm ci && npm run build' --dist dist \
-            --workload 'rere/*' --budget 120 --shard "$SHARD" --out shard
-      - uses: actions/upload-artifact@v4
-        if: ${{ !cancelled() }}
-        with:
-          name: shard-${{ matrix.shard }}
-          path: shard/run.json
 
-  report:
-    needs: measure
-    if: ${{ !cancelled() }}
-    runs-on: ubuntu-24.04
-    steps:
-      - uses: actions/download-artifact@v4
-      - name: Merge the shards and apply the gate
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 26
+
+      # planlab needs Rust 1.100 or later, which the runner's image may not have.
+      - name: Install planlab
+        env:
+          PLANLAB_GIT: ${{ vars.PLANLAB_GIT }}
         run: |
-          chmod +x planlab/planlab
-          planlab/planlab report shard-*/run.json --fail-above 3
-      - if: ${{ !cancelled() }}
-        run: cat planlab-report/report.md >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+          rustup toolchain install stable --profile minimal --target wasm32-unknown-unknown --no-self-update
+          cargo +stable install --locked --git "${PLANLAB_GIT:?set this repository variable}" planlab
+
+      # The image's Chromium cannot start its sandbox on Ubuntu 24.04. Its Google Chrome can, and the
+      # driver in $CHROMEWEBDRIVER is of the same version.
+      - name: Compare the pull request with its base
+        id: compare
+        run: |
+          status=0
+          planlab compare 'git:HEAD^1' git:HEAD \
+            --build 'npm ci && npm run build' --dist dist \
+            --chrome google-chrome --chromedriver "$CHROMEWEBDRIVER/chromedriver" \
+            --throttle 1 --budget 300 --fail-above 5 --out "$RUNNER_TEMP/planlab-report" || status=$?
+
+          report=$RUNNER_TEMP/planlab-report/report.md
+          if [ -f "$report" ]; then cat "$report" >>"$GITHUB_STEP_SUMMARY"; fi
+
+          case $status in
+            0) ;;
+            1) echo "::error::The page is surely slower than --fail-above allows." ;;
+            2) echo "::error::Nothing was measured. The log names the cause." ;;
+            3) echo "::error::A measurement failed. The summary names the cause." ;;
+            4) echo "::error::The result is undecided. Raise --budget or --fail-above." ;;
+          esac
+          exit "$status"
+
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: planlab-report
-          path: planlab-report
+          path: ${{ runner.temp }}/planlab-report
+          if-no-files-found: ignore
