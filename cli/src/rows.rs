@@ -2,6 +2,7 @@
 
 use planlab_bench::catalogue::{Kind, Workload};
 use planlab_bench::templates;
+use planlab_core::explain::Instance;
 use planlab_core::scenario::Playback;
 use planlab_core::{Variant, syntax};
 use planlab_rounds::{PlanPicture, Row, Target, Upstream};
@@ -46,10 +47,10 @@ fn picture(workload: &Workload) -> Option<PlanPicture> {
     };
     let (template, instance) = match &workload.kind {
         Kind::Scenario(row) => {
-            let playback = Playback::start(&row.scenario, Variant::Plan).ok()?;
+            let playback = Playback::start_counting(&row.scenario, Variant::Plan).ok()?;
             (
                 row.scenario.template.as_str(),
-                playback.engine().instance()?,
+                Instance::of(playback.engine())?,
             )
         }
         Kind::Shape(row) => of_app(row.shape.name())?,

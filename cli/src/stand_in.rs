@@ -28,16 +28,16 @@ pub fn instance(template: &Template, variant: Variant) -> anyhow::Result<Option<
     survey.statements(&mut rewritten.statements);
     let script = Script {
         state: survey.this.properties(),
-        steps: Vec::new(),
+        ..Script::default()
     };
 
     let program = compiler::compile::<&str>(&rewritten, &[], variant)?;
-    let mut player = Player::new();
-    let mut engine = variant.engine(Rc::new(program), &player.registry());
+    let mut player = Player::new(&script);
+    let mut engine = variant.counting_engine(Rc::new(program), &player.registry());
     player.load(&script, &mut *engine)?;
     // An unresolved name reads as undefined and the pass goes on, so there is still an instance.
     let _ = engine.render(player.this(), &mut MemoryDom::new());
-    Ok(engine.instance())
+    Ok(Instance::of(&*engine))
 }
 
 /// Of several uses of one path, the later in this order decides.

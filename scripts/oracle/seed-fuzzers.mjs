@@ -7,7 +7,7 @@ const seeds = {
   wire: cases.filter((line) => line.startsWith('  [')).map((line) => line.trim()),
 };
 for (const [target, texts] of Object.entries(seeds)) {
-  const folder = new URL(`../../fuzz/corpus/${target}/`, import.meta.url);
+  const folder = new URL(`../../core/fuzz/corpus/${target}/`, import.meta.url);
   mkdirSync(folder, { recursive: true });
   texts.forEach((text, index) => writeFileSync(new URL(`case-${index}`, folder), text));
 }

@@ -23,7 +23,7 @@ const MANIFESTS: [&str; 5] = [
     "../../Cargo.lock",
     "../../Cargo.toml",
     "../Cargo.toml",
-    "../../core/Cargo.toml",
+    "../../core/runtime/Cargo.toml",
     "page/Cargo.toml",
 ];
 /// Set it to keep function names in the wasm, for Chrome's profiler. They count towards size.

@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use planlab_core::{Array, Error, Object, Tracker, Value};
+use planlab_runtime::{Array, Error, Object, Tracker, Value};
 
 use super::Class;
 

@@ -19,9 +19,10 @@ pub mod table;
 use alloc::boxed::Box;
 use alloc::rc::Rc;
 
-use planlab_core::{Array, Error, Object, Registry, Renderer, Value};
+use planlab_runtime::{Array, Error, Object, Registry, Renderer, Value};
 
 pub use dbmon::Dbmon;
+pub use rere::register;
 pub use rere::{fan_out, list, one_item, render_effect};
 pub use shapes::Shape;
 pub use table::table;
@@ -66,7 +67,7 @@ impl App {
 /// The built-ins, and the few helpers and modifiers that the apps' templates name.
 pub fn registry() -> Registry {
     let mut registry = Registry::new();
-    rere::register(&mut registry);
+    register(&mut registry);
     registry
 }
 
@@ -88,6 +89,8 @@ fn array(length: usize, item: impl FnMut(usize) -> Value) -> Rc<Array> {
 }
 
 /// A listener that returns nothing.
-fn action(body: impl Fn(&[Value], &planlab_core::Tracker) -> Result<(), Error> + 'static) -> Value {
+fn action(
+    body: impl Fn(&[Value], &planlab_runtime::Tracker) -> Result<(), Error> + 'static,
+) -> Value {
     Value::function(move |arguments, tracker| body(arguments, tracker).map(|()| Value::Undefined))
 }

@@ -1,6 +1,6 @@
 //! The four timed apps of rere-benchmark.
 
-use planlab_core::{Arguments, Element, Error, Modifier, Object, Registry, Tracker, Value};
+use planlab_runtime::{Arguments, Element, Error, Modifier, Object, Registry, Tracker, Value};
 
 use super::{App, Class, action, array};
 
@@ -52,7 +52,7 @@ fn writes_value<const N: usize>(state: [(&str, Value); N]) -> App {
     })
 }
 
-pub(super) fn register(registry: &mut Registry) {
+pub fn register(registry: &mut Registry) {
     registry.helper("bracket", bracket);
     registry.modifier("after-render", || AfterRender);
 }

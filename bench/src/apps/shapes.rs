@@ -3,7 +3,7 @@
 use alloc::format;
 use alloc::rc::Rc;
 
-use planlab_core::{Array, Error, Object, Renderer, Tracker, Value};
+use planlab_runtime::{Array, Error, Object, Renderer, Tracker, Value};
 
 use super::{App, Class, action, array};
 use crate::random::Random;

@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::RefCell;
 
-use planlab_core::{Array, Error, Object, Tracker, Value};
+use planlab_runtime::{Array, Error, Object, Tracker, Value};
 
 use super::{App, Class, action};
 use crate::random::Random;
@@ -77,14 +77,14 @@ pub fn table() -> App {
 
 /// The app with rows in its state before the first render.
 pub fn with_rows(count: usize) -> App {
-    let table = Rc::new(Table {
+    let mut table = Table {
         rows: Array::new(Vec::new()),
         selected: RefCell::default(),
         source: RefCell::default(),
         row: Class::new(["id", "label", "selected"]),
-    });
-    // Nothing has read the array, so no engine's clock has to hear of this write.
-    table.rows.extend(table.build(count), &Tracker::default());
+    };
+    table.rows = Array::new(table.build(count));
+    let table = Rc::new(table);
     let method = |body: fn(&Table, &Value, &Tracker) -> Result<(), Error>| {
         let table = table.clone();
         action(move |arguments, tracker| {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use planlab_core::memory_dom::DomError;
-use planlab_core::scenario::{Expectation, PlayError, Playback, Player, ScriptError};
+use planlab_core::scenario::{Expectation, PlayError, Playback, Player, Script, ScriptError};
 use planlab_core::{Counts, Error, Program, Variant};
 
 use super::play::play;
@@ -101,7 +101,10 @@ impl Trial {
         counts: Option<Counts>,
         probe: &mut dyn Probe,
     ) -> Result<Option<Counts>, TrialError> {
-        let mut player = Player::new();
+        let mut player = match job {
+            Job::Scenario(row) => Player::new(&row.scenario.script),
+            _ => Player::new(&Script::default()),
+        };
         let registry = match job {
             Job::Scenario(_) => player.registry(),
             _ => apps::registry(),

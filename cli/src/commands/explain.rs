@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use planlab_core::explain::{self, Instance};
-use planlab_core::scenario::{Playback, Player, Scenario};
+use planlab_core::scenario::{Playback, Player, Scenario, Script};
 use planlab_core::wire::Template;
-use planlab_core::{Program, Variant, compiler, syntax};
+use planlab_core::{Program, Registry, Variant, compiler, syntax};
 
 use crate::status::Status;
 use crate::{console, flags, input, stand_in};
@@ -109,7 +109,7 @@ impl<'a> Subject<'a> {
 
     /// `None` for the plan of a variant that has none.
     fn show(&self, part: Part) -> anyhow::Result<Option<String>> {
-        let (program, registry) = (&self.program, &Player::new().registry());
+        let (program, registry) = (&self.program, &self.registry());
         Ok(match (part, self.args.json) {
             (Part::Wire, _) => Some(self.root.to_json()),
             (Part::Instructions, false) => Some(explain::instructions(program, registry)),
@@ -133,7 +133,7 @@ impl<'a> Subject<'a> {
                 )),
             }
         }
-        let unresolved = explain::unresolved(&self.program, &Player::new().registry());
+        let unresolved = explain::unresolved(&self.program, &self.registry());
         if self.args.json {
             sections.push(("unresolved", serde_json::to_string(&unresolved)?));
             let fields: Vec<_> = sections
@@ -152,13 +152,21 @@ impl<'a> Subject<'a> {
         Ok(text)
     }
 
+    fn registry(&self) -> Registry {
+        match &self.scenario {
+            Some(scenario) => Player::new(&scenario.script).registry(),
+            None => Player::new(&Script::default()).registry(),
+        }
+    }
+
     fn instance(&self) -> anyhow::Result<Instance> {
         let Args { file, updater, .. } = self.args;
         let instance = match &self.scenario {
-            Some(scenario) => Playback::start(scenario, *updater)
-                .map_err(|error| input::play_error(error, file, scenario))?
-                .engine()
-                .instance(),
+            Some(scenario) => Instance::of(
+                Playback::start_counting(scenario, *updater)
+                    .map_err(|error| input::play_error(error, file, scenario))?
+                    .engine(),
+            ),
             None => stand_in::instance(&self.root, *updater)?,
         };
         instance.context("nothing was rendered")

@@ -9,6 +9,7 @@ mod spike;
 use std::rc::Rc;
 
 use planlab_core::compiler::compile;
+use planlab_core::explain::Instance;
 use planlab_core::memory_dom::MemoryDom;
 use planlab_core::syntax::precompile;
 use planlab_core::{
@@ -71,6 +72,10 @@ impl Page {
             engine,
             dom,
         }
+    }
+
+    fn instance(&self) -> Instance {
+        Instance::of(&*self.engine).unwrap()
     }
 
     fn update(&mut self, write: impl FnOnce(&Tracker)) -> Counts {

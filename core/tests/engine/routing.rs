@@ -136,7 +136,7 @@ fn a_write_to_one_of_very_many_slots_visits_a_few_groups() {
     let mut page = Page::new(Variant::Fused, &template, &state);
     let counts = page.update(|tracker| state.set("b", "c".into(), tracker));
     assert_eq!((counts.visited, counts.edits), (3, 1));
-    let instance = page.engine.instance().unwrap().to_string();
+    let instance = page.instance().to_string();
     assert_eq!(instance, format!("[{}]", ["leaf"; 5001].join(" ")));
 }
 

@@ -100,7 +100,7 @@ fn opcode_list_instance() {
         "children": [assert_filter(), text()]
     });
     assert_eq!(
-        counter(Variant::Base).engine.instance().unwrap().to_json(),
+        counter(Variant::Base).instance().to_json(),
         json!([modifier(), block]).to_string()
     );
 }
@@ -113,7 +113,7 @@ fn plan_instance() {
         "slots": [assert_filter(), null, null, null, null, null, null, null, null, null, null, null, text()]
     });
     assert_eq!(
-        counter(Variant::Plan).engine.instance().unwrap().to_json(),
+        counter(Variant::Plan).instance().to_json(),
         json!({"plan": counter_plan(), "slots": [[modifier()], null, {"plan": append_plan(), "slots": [block]}]}).to_string()
     );
 }
@@ -128,11 +128,7 @@ fn one_line_form() {
             ("a", true.into()),
             ("b", "b".into()),
         ]);
-        Page::new(variant, template, &state)
-            .engine
-            .instance()
-            .unwrap()
-            .to_string()
+        Page::new(variant, template, &state).instance().to_string()
     };
     assert_eq!(
         line(Variant::Plan),

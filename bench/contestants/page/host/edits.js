@@ -1,4 +1,4 @@
-// Applies the engine's edit buffer to the DOM. core/src/dom/edits.rs defines the words.
+// Applies the engine's edit buffer to the DOM. core/runtime/src/dom/edits.rs defines the words.
 
 import { Listeners } from './listeners.js';
 import { adopt, insertHtml, moveRange, parseFragment, parseNode, removeRange } from './ranges.js';

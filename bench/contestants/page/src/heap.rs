@@ -1,7 +1,7 @@
 //! The page's allocator.
 
 use spinning_top::RawSpinlock;
-use talc::sync::TalcLock;
+use talc::sync::lock_api_05::TalcLock;
 use talc::wasm::{WasmBinning, WasmGrowAndClaim};
 use wasm_bindgen::prelude::*;
 

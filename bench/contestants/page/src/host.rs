@@ -1,6 +1,6 @@
 //! The page's DOM, reached through `host/edits.js`.
 
-use planlab_core::dom::{EditBuffer, Host};
+use planlab_runtime::dom::{EditBuffer, Host};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]

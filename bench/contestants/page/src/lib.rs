@@ -10,11 +10,13 @@ extern crate alloc;
 #[cfg(target_family = "wasm")]
 mod heap;
 mod host;
+mod numbers;
 #[cfg(feature = "all-apps")]
 mod rere;
 mod view;
 
 pub use host::PageHost;
+pub use numbers::PageNumbers;
 pub use view::View;
 
 /// The whole of a variant's binary.
@@ -25,7 +27,7 @@ macro_rules! variant_binary {
 
         #[wasm_bindgen]
         pub fn open(program: &[u8], host: $crate::PageHost) -> Result<$crate::View, JsError> {
-            $crate::View::open(planlab_core::Variant::$variant, program, host)
+            $crate::View::open(planlab_runtime::Variant::$variant, program, host)
         }
 
         /// It ignores the message, so that the linker drops every message and its formatting.

@@ -3,7 +3,7 @@
 use alloc::borrow::ToOwned;
 
 use planlab_bench::apps::{self, App, Dbmon, dbmon::Query};
-use planlab_core::{Error, Value};
+use planlab_runtime::{Error, Value};
 use wasm_bindgen::prelude::*;
 
 use crate::View;

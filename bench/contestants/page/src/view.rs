@@ -4,11 +4,11 @@ use alloc::boxed::Box;
 use alloc::rc::Rc;
 
 use planlab_bench::apps;
-use planlab_core::dom::CallbackId;
-use planlab_core::{Error, Program, Registry, Renderer, Value, Variant};
+use planlab_runtime::dom::CallbackId;
+use planlab_runtime::{Error, Program, Registry, Renderer, Value, Variant};
 use wasm_bindgen::prelude::*;
 
-use crate::PageHost;
+use crate::{PageHost, PageNumbers};
 
 #[wasm_bindgen]
 pub struct View {
@@ -24,11 +24,10 @@ impl View {
     #[inline(always)]
     pub fn open(variant: Variant, program: &[u8], host: PageHost) -> Result<Self, JsError> {
         let program = Rc::new(Program::from_bytes(program)?);
-        let registry = if cfg!(feature = "all-apps") {
-            apps::registry()
-        } else {
-            Registry::new()
-        };
+        let mut registry = Registry::with_numbers(&PageNumbers);
+        if cfg!(feature = "all-apps") {
+            apps::register(&mut registry);
+        }
         Ok(Self {
             engine: variant.engine(program, &registry),
             #[cfg(feature = "all-apps")]

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 use std::vec::IntoIter;
 
-use planlab_core::dom::CallbackId;
-use planlab_core::scenario::{Click, LoadedOp, Player, Script};
-use planlab_core::{Error, Program, Renderer, Variant};
-use planlab_page::PageHost;
+use planlab_page::{PageHost, PageNumbers};
+use planlab_runtime::dom::CallbackId;
+use planlab_runtime::scenario::{Click, LoadedOp, Player, Script};
+use planlab_runtime::{Error, Program, Registry, Renderer, Variant};
 use wasm_bindgen::prelude::*;
 
 /// Each scenario's program and script, or why it did not compile.
@@ -41,10 +41,10 @@ impl Playlist {
     pub fn open(&self, index: usize, variant: &str, host: PageHost) -> Result<Playback, JsError> {
         let (program, script) = self.0[index].as_ref().map_err(|why| JsError::new(why))?;
         let program = Rc::new(Program::from_bytes(program)?);
-        let mut player = Player::new();
-        let mut engine = variant
-            .parse::<Variant>()?
-            .engine(program, &player.registry());
+        let mut player = Player::new(script);
+        let mut registry = Registry::with_numbers(&PageNumbers);
+        player.register(&mut registry);
+        let mut engine = variant.parse::<Variant>()?.engine(program, &registry);
         let steps = player.load(script, engine.as_mut())?.into_iter();
         Ok(Playback {
             engine,

@@ -1,0 +1,34 @@
+//! How a dynamic attribute is written. Ember asks the element; here the compiler has already decided.
+
+use serde::{Deserialize, Serialize};
+
+use crate::dom::Name;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct AttributeRule {
+    pub name: Name,
+    pub namespace: Option<Name>,
+    /// On an SVG element it is always `Attribute`.
+    pub setter: Setter,
+    pub sanitizer: Sanitizer,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Setter {
+    Attribute,
+    Property(Name),
+    /// `onclick` and the like, with the name of the event.
+    Handler(Name),
+    InputValue(Name),
+    TextareaValue(Name),
+    OptionSelected(Name),
+}
+
+/// Which values get the prefix `unsafe:`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Sanitizer {
+    None,
+    ScriptUrls,
+    ScriptAndDataUrls,
+    Everything,
+}
