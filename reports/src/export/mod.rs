@@ -3,10 +3,12 @@
 mod csv;
 mod js_framework_benchmark;
 mod rere_benchmark;
+mod rere_frameworks;
 
+use planlab_rounds::Target;
 use serde_json::{Value, json};
 
-use crate::report::Group;
+use crate::report::{Group, RowResult};
 
 pub(crate) fn files(groups: &[Group]) -> Vec<(String, String)> {
     let mut files = vec![
@@ -23,8 +25,13 @@ pub(crate) fn files(groups: &[Group]) -> Vec<(String, String)> {
         } else {
             String::new()
         };
-        let rere = rere_benchmark::run(group);
-        documents.extend(rere.map(|run| (format!("rere-benchmark{suffix}.json"), run)));
+        for (part, results) in (1..).zip(rere_benchmark::files(group)) {
+            let name = match part {
+                1 => format!("rere-benchmark{suffix}.json"),
+                _ => format!("rere-benchmark{suffix}-part-{part}.json"),
+            };
+            documents.push((name, results));
+        }
         let in_folder =
             |(name, results)| (format!("js-framework-benchmark{suffix}/{name}"), results);
         documents.extend(
@@ -52,6 +59,34 @@ fn distinct_names(group: &Group, tidy: fn(&str) -> String) -> Vec<String> {
         names.push(name);
     }
     names
+}
+
+/// Whether a row belongs to some suite and has a value for a target.
+type HasValue = fn(&RowResult, usize) -> bool;
+
+/// The targets that have any row of a suite.
+fn targets_in_suite(group: &Group, has_value: HasValue) -> Vec<usize> {
+    (0..group.targets().len())
+        .filter(|&target| group.rows.iter().any(|row| has_value(row, target)))
+        .collect()
+}
+
+/// The rows that all of `targets` have. Both suites' viewers throw on a gap in some views, and in
+/// others leave it out of that column's total, which flatters the target that failed.
+fn shared_rows<'a>(
+    group: &Group<'a>,
+    targets: &[usize],
+    has_value: HasValue,
+) -> Vec<RowResult<'a>> {
+    let is_shared = |row: &RowResult| targets.iter().all(|&target| has_value(row, target));
+    group.rows.iter().copied().filter(is_shared).collect()
+}
+
+/// The target's version for a column's heading, where a whole commit hash would be too wide.
+fn short_version(target: &Target) -> Option<&str> {
+    let version = target.version.as_deref()?;
+    let is_commit = version.len() >= 40 && version.bytes().all(|byte| byte.is_ascii_hexdigit());
+    Some(if is_commit { &version[..10] } else { version })
 }
 
 /// For its `customSmallerIsBetter` tool, so a frame rate becomes the time of a frame.

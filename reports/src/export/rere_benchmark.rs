@@ -1,58 +1,57 @@
-//! The result file that rere-benchmark's viewer opens.
+//! The result files that rere-benchmark's viewer opens.
+
+use std::iter::once;
 
 use serde_json::{Map, Value, json};
 
+use super::rere_frameworks::{self, KNOWN};
 use crate::report::{Group, RowResult, date};
-use crate::{Measurement, Metric, Upstream};
+use crate::text::plain;
+use crate::{Measurement, Metric, Run, Upstream};
 
-/// `None` if the group has none of that suite's rows.
-pub(super) fn run(group: &Group) -> Option<Value> {
-    let frameworks = super::distinct_names(group, str::to_owned);
-    let mut results = vec![Map::new(); frameworks.len()];
-    let (mut benches, mut infos, mut first, mut count) = (Vec::new(), Vec::new(), None, 0);
-    for result in &group.rows {
-        let Some(Upstream::RereBenchmark { name, app, query }) = &result.row.upstream else {
-            continue;
-        };
-        let is_fps = result.row.metrics.contains(&Metric::Fps);
-        let mut about = json!({ "app": app, "query": query, "whatsBetter": "smaller" });
-        if is_fps {
-            about["whatsBetter"] = "bigger".into();
-            about["measure"] = "fps".into();
-        }
-        for (target, results) in results.iter_mut().enumerate() {
-            let times: Vec<Value> = result.measurements(target).filter_map(marks).collect();
+/// One file, or more if the targets outnumber the viewer's frameworks. Each starts with the same
+/// target, which is the baseline unless that has none of the suite's rows.
+pub(super) fn files(group: &Group) -> Vec<Value> {
+    let targets = super::targets_in_suite(group, has_value);
+    let Some((&first, others)) = targets.split_first() else {
+        return Vec::new();
+    };
+    if others.is_empty() {
+        return Vec::from_iter(file(group, &targets));
+    }
+    others
+        .chunks(KNOWN.len() - 1)
+        .map(|chunk| once(first).chain(chunk.iter().copied()).collect::<Vec<_>>())
+        .filter_map(|targets| file(group, &targets))
+        .collect()
+}
+
+fn file(group: &Group, targets: &[usize]) -> Option<Value> {
+    let rows = super::shared_rows(group, targets, has_value);
+    let first = rows.first()?;
+    let run = first.run;
+    let benches: Vec<(&str, Value)> = rows.iter().filter_map(bench).collect();
+
+    let names = super::distinct_names(group, plain);
+    let described: Vec<_> = targets.iter().map(|&it| &run.targets[it]).collect();
+    let columns = rere_frameworks::columns(&described);
+    let (mut results, mut notes, mut count) = (Map::new(), Map::new(), 0);
+    for (&target, column) in targets.iter().zip(&columns) {
+        let mut entries = Map::new();
+        for (row, (name, bench)) in rows.iter().zip(&benches) {
+            let times: Vec<Value> = row.measurements(target).filter_map(marks).collect();
             count = count.max(times.len());
-            let mut entry = about.clone();
-            entry["version"] = result.run.targets[target]
-                .version
-                .clone()
-                .unwrap_or_default()
-                .into();
+            let mut entry = bench.clone();
+            entry["version"] = column.version.as_str().into();
             entry["times"] = times.into();
-            results.insert(name.clone(), entry);
+            entries.insert((*name).into(), entry);
         }
-        about["name"] = name.as_str().into();
-        about["units"] = if is_fps { "FPS" } else { "ms" }.into();
-        infos.push(about);
-        benches.push(name);
-        first.get_or_insert(result);
+        results.insert(column.framework.into(), entries.into());
+        notes.insert(column.framework.into(), json!({ "variant": names[target] }));
     }
 
-    let first @ RowResult { run, .. } = first?;
-    let environment = &run.environment;
-    let browser = environment.browser.as_deref().unwrap_or("native");
-    let (browser, version) = browser.rsplit_once(' ').unwrap_or((browser, ""));
-    let hz = group
-        .rows
-        .iter()
-        .flat_map(|it| it.measurements(0))
-        .find_map(|load| load.fps_cap);
-    let results: Map<_, _> = frameworks
-        .iter()
-        .cloned()
-        .zip(results.into_iter().map(Value::from))
-        .collect();
+    let (bench_names, benches): (Vec<_>, Vec<_>) = benches.into_iter().unzip();
+    let frameworks: Vec<&str> = columns.iter().map(|column| column.framework).collect();
     Some(json!({
         "date": date(run),
         "sha": "",
@@ -65,19 +64,56 @@ pub(super) fn run(group: &Group) -> Option<Value> {
             "BENCH_NAME": "all",
             "TIMEOUT": run.settings.timeout * 1000.0,
         },
-        "environment": {
-            "machine": {
-                "os": { "name": environment.os, "version": environment.os_version },
-                "cpu": environment.cpu,
-                "ram": format!("{:.1} GB", environment.memory_bytes as f64 / 1e9),
-            },
-            "monitor": { "hz": hz.unwrap_or(60.0) },
-            "browser": { "name": browser, "version": version },
-        },
-        "selections": { "benches": benches, "frameworks": frameworks },
-        "benchmarkInfo": infos,
+        "environment": environment(group, run),
+        "selections": { "benches": bench_names, "frameworks": frameworks },
+        "benchmarkInfo": benches,
+        "notes": notes,
         "results": results,
     }))
+}
+
+/// The suite's name for a row, and its description of it.
+fn bench<'a>(result: &RowResult<'a>) -> Option<(&'a str, Value)> {
+    let Some(Upstream::RereBenchmark { name, app, query }) = &result.row.upstream else {
+        return None;
+    };
+    let mut bench = json!({
+        "name": name,
+        "app": app,
+        "query": query,
+        "whatsBetter": "smaller",
+        "units": "ms",
+    });
+    if result.row.metrics.contains(&Metric::Fps) {
+        bench["whatsBetter"] = "bigger".into();
+        bench["units"] = "FPS".into();
+        bench["measure"] = "fps".into();
+    }
+    Some((name, bench))
+}
+
+fn environment(group: &Group, run: &Run) -> Value {
+    let environment = &run.environment;
+    let browser = environment.browser.as_deref().unwrap_or("native");
+    let (browser, version) = browser.rsplit_once(' ').unwrap_or((browser, ""));
+    let hz = group
+        .rows
+        .iter()
+        .flat_map(|it| it.measurements(0))
+        .find_map(|load| load.fps_cap);
+    json!({
+        "machine": {
+            "os": { "name": environment.os, "version": environment.os_version },
+            "cpu": environment.cpu,
+            "ram": format!("{:.1} GB", environment.memory_bytes as f64 / 1e9),
+        },
+        "monitor": { "hz": hz.map_or(60.0, f64::round) },
+        "browser": { "name": browser, "version": version },
+    })
+}
+
+fn has_value(result: &RowResult, target: usize) -> bool {
+    bench(result).is_some() && result.measurements(target).any(|it| marks(it).is_some())
 }
 
 /// One load as marks. The run file keeps durations, so `:start` is at zero.

@@ -162,43 +162,9 @@ fn a_run_with_no_samples_or_only_zeros_still_draws() {
 }
 
 #[test]
-fn exports_have_the_shapes_that_their_viewers_read() {
+fn the_export_for_github_action_benchmark_turns_a_frame_rate_into_time() {
     let report = fixture();
     let files = files(&report);
-
-    let rere = parsed(&files["exports/rere-benchmark.json"]);
-    assert_eq!(rere["selections"]["frameworks"], json!(["base", "plan"]));
-    let dbmon = &rere["results"]["plan"][rere["selections"]["benches"][0].as_str().unwrap()];
-    assert_eq!(
-        [&dbmon["measure"], &dbmon["times"][0][4]["name"]],
-        ["fps", "fps"]
-    );
-    assert_eq!(rere["benchmarkInfo"][1]["units"], "ms");
-
-    let create = parsed(&files["exports/js-framework-benchmark/results/plan-keyed_01_run1k.json"]);
-    assert_eq!(create["type"], "cpu");
-    assert!(
-        create["values"]
-            .as_object()
-            .unwrap()
-            .keys()
-            .eq(["total", "script", "paint"])
-    );
-    let blocks = report
-        .comparisons()
-        .find(|it| it.workload == "table/create-1k")
-        .unwrap()
-        .blocks;
-    assert_eq!(
-        create["values"]["total"]["values"]
-            .as_array()
-            .unwrap()
-            .len(),
-        2 * blocks
-    );
-    assert!(files.contains_key(
-        "exports/js-framework-benchmark/results/base-keyed_41_size-uncompressed.json"
-    ));
 
     let entries = parsed(&files["exports/github-action-benchmark.json"]);
     let fps = report

@@ -6,3 +6,4 @@ mod formats;
 mod schedule;
 mod simulation;
 mod verdicts;
+mod viewers;
