@@ -10,6 +10,15 @@ const TARGET: &str = "wasm32-unknown-unknown";
 /// Optimising for size leaves even `RefCell::borrow` a call, and V8's first tier inlines nothing.
 const INLINING: &str = "-Cllvm-args=-inline-threshold=30";
 
+/// The folder of the nested build, which debug, release and clippy builds share.
+///
+/// Cargo puts `OUT_DIR` below `TARGET/PROFILE/build/`, at a depth that differs between its releases.
+pub fn shared_folder(out_dir: &Path) -> PathBuf {
+    let build = out_dir.ancestors().find(|folder| folder.ends_with("build"));
+    let target = build.and_then(|build| build.parent()?.parent());
+    target.unwrap_or(out_dir).join("planlab-page")
+}
+
 /// Runs the nested cargo. Returns the folder of its output.
 pub fn compile(target: &Path, features: &str) -> Result<PathBuf> {
     let mut cargo = Command::new(env::var_os("CARGO").context("cargo sets CARGO")?);

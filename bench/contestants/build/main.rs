@@ -42,8 +42,7 @@ fn main() -> Result<()> {
     bundle::apps(&host)?;
     list_files(&mut list, bundle::HOST, &host)?;
 
-    // OUT_DIR is TARGET/PROFILE/build/PACKAGE/out. All profiles share the nested build.
-    let target = out.ancestors().nth(4).unwrap_or(&out).join("planlab-page");
+    let target = compile::shared_folder(&out);
     // Both feature sets write the same files, so another profile's build must wait until they are linked.
     fs::create_dir_all(&target)?;
     let lock = fs::File::create(target.join("link.lock"))?;
