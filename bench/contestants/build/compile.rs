@@ -20,27 +20,40 @@ pub fn shared_folder(out_dir: &Path) -> PathBuf {
 }
 
 /// Runs the nested cargo. Returns the folder of its output.
-pub fn compile(target: &Path, features: &str) -> Result<PathBuf> {
+pub fn compile(
+    manifest: &Path,
+    target: &Path,
+    features: &str,
+    binaries: &[&str],
+) -> Result<PathBuf> {
     let mut cargo = Command::new(env::var_os("CARGO").context("cargo sets CARGO")?);
     // What cargo tells this script about the native build would be wrong for the nested one.
     for (name, _) in env::vars_os() {
         let name = name.to_string_lossy();
-        let native = ["CARGO_CFG_", "CARGO_FEATURE_", "RUSTFLAGS", "RUSTC_"];
+        let native = [
+            "CARGO_CFG_",
+            "CARGO_PROFILE_",
+            "CARGO_FEATURE_",
+            "RUSTFLAGS",
+            "RUSTC_",
+        ];
         if native.iter().any(|prefix| name.starts_with(prefix)) {
             cargo.env_remove(&*name);
         }
     }
     let status = cargo
-        .args(["build", "--package", "planlab-page", "--bins"])
-        .args(["--no-default-features", "--features", features])
-        .args(["--profile", "page", "--target", TARGET])
+        .args(["build", "--release", "--target", TARGET, "--manifest-path"])
+        .arg(manifest)
+        .args(["--package", "planlab-binaries", "--package", "planlab-page"])
+        .args(["--features", features])
+        .args(binaries.iter().flat_map(|name| ["--bin", name]))
         .env("CARGO_TARGET_DIR", target)
         .env("CARGO_BUILD_BUILD_DIR", target)
         .env("CARGO_ENCODED_RUSTFLAGS", INLINING)
         .env("RUSTC", wasm_rustc()?)
         .status()?;
     ensure!(status.success(), "the page did not compile to wasm");
-    Ok(target.join(TARGET).join("page"))
+    Ok(target.join(TARGET).join("release"))
 }
 
 /// The compiler in use if it has the wasm target, else the one that `scripts/setup` installs.

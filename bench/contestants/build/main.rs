@@ -1,14 +1,12 @@
 //! Builds the page's wasm, and lists it with the page's and the peers' sources for embedding.
 //!
-//! Each binary of `planlab-page` becomes a folder `wasm/NAME/`. A variant's is also built with the
-//! table app alone, as a peer's bundle is, into `wasm/table/NAME/`.
+//! Each variant's binary, and the player's, becomes a folder `wasm/NAME/`. A variant's is also built
+//! with the table app alone, as a peer's bundle is, into `wasm/table/NAME/`.
 
-mod bundle;
+mod binaries;
 mod compile;
 mod link;
-mod locals;
-mod precompile;
-mod short_copies;
+mod minify;
 
 use std::env;
 use std::fmt::Write;
@@ -16,11 +14,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use planlab_runtime::Variant;
 use walkdir::WalkDir;
 
 const SOURCE_FOLDERS: [&str; 3] = ["page/css", "page/harness", "peers"];
+const HOST: &str = "page/host";
 const MANIFESTS: [&str; 5] = [
-    "../../Cargo.lock",
+    binaries::LOCKFILE,
     "../../Cargo.toml",
     "../Cargo.toml",
     "../../core/runtime/Cargo.toml",
@@ -37,34 +37,30 @@ fn main() -> Result<()> {
         list_files(&mut list, folder, &std::path::absolute(folder)?)?;
     }
 
-    rerun_if_changed(Path::new(bundle::HOST));
+    rerun_if_changed(Path::new(HOST));
     let host = out.join("host");
-    bundle::apps(&host)?;
-    list_files(&mut list, bundle::HOST, &host)?;
+    minify::folder(Path::new(HOST), &host)?;
+    list_files(&mut list, HOST, &host)?;
 
     let target = compile::shared_folder(&out);
-    // Both feature sets write the same files, so another profile's build must wait until they are linked.
     fs::create_dir_all(&target)?;
+    // Both feature sets write the same files, so another profile's build must wait for the links.
     let lock = fs::File::create(target.join("link.lock"))?;
     lock.lock()?;
-    for (prefix, features) in [("wasm/table", ""), ("wasm", "all-apps")] {
-        let built = compile::compile(&target, features)?;
-        for entry in WalkDir::new("page/src/bin").min_depth(1).max_depth(1) {
-            let source = entry?.into_path();
-            let name = source.file_stem().unwrap_or_default().to_string_lossy();
-            let is_player = name == "player";
-            if is_player && features.is_empty() {
-                continue;
-            }
+    let manifest = binaries::write_package(&target.join("binaries"))?;
+    let variants = Vec::from(Variant::ALL.map(Variant::name));
+    let with_player = [&variants[..], &["player"]].concat();
+    let keeps_names = env::var_os(KEEP_NAMES).is_some();
+    for (prefix, features, names) in [
+        ("wasm/table", "", variants),
+        ("wasm", "all-apps", with_player),
+    ] {
+        let built = compile::compile(&manifest, &target, features, &names)?;
+        for name in names {
             let wasm = built.join(format!("{name}.wasm"));
-            watch_sources(&wasm)?;
-            let options = link::Options {
-                keeps_names: env::var_os(KEEP_NAMES).is_some(),
-                // It holds four engines, and a page runs one.
-                precompiles: !is_player,
-            };
+            watch_sources(&wasm, &target)?;
             let folder = format!("{prefix}/{name}");
-            link::link(&wasm, &out.join(&folder), options)?;
+            link::link(&wasm, &out.join(&folder), keeps_names)?;
             list_files(&mut list, &folder, &out.join(&folder))?;
         }
     }
@@ -93,15 +89,16 @@ fn list_files(list: &mut String, prefix: &str, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Watches the files that cargo lists beside its output, which leaves out core's native half.
-fn watch_sources(wasm: &Path) -> Result<()> {
+/// Watches the sources that cargo lists beside its output, except those that the build writes.
+fn watch_sources(wasm: &Path, target: &Path) -> Result<()> {
     let path = wasm.with_extension("d");
-    let rule = fs::read_to_string(&path).with_context(|| {
-        format!("{path:?} is missing: page/Cargo.toml needs a [[bin]] of that name")
-    })?;
+    let rule = fs::read_to_string(&path).with_context(|| format!("cannot read {path:?}"))?;
     let (_, sources) = rule.split_once(": ").context("a Make rule")?;
     for source in sources.trim_end().replace("\\ ", "\0").split(' ') {
-        rerun_if_changed(Path::new(&source.replace('\0', " ")));
+        let source = PathBuf::from(source.replace('\0', " "));
+        if !source.starts_with(target) {
+            rerun_if_changed(&source);
+        }
     }
     Ok(())
 }

@@ -9,8 +9,6 @@ export type Exports = {
   __wbindgen_start: () => void;
   view_rerender: (view: number) => number;
   view_write: (view: number, value: number) => number;
-  /** `build/precompile.rs` adds it to each variant's binary. */
-  precompile?: () => void;
 };
 
 export function __wbg_set_wasm(exports: Exports): void;

@@ -13,12 +13,10 @@ export async function load() {
     fetchBeside('program.bin').then((response) => response.arrayBuffer()),
   ]);
   const exports = /** @type {Exports} */ (instance.exports);
-  const { memory, precompile } = exports;
+  const { memory } = exports;
   glue.__wbg_set_wasm(exports);
   exports.__wbindgen_start();
   const wasmMemory = () => ({ reserved: memory.buffer.byteLength, live: glue.liveBytes() });
   Object.assign(globalThis, { planlab: { wasmMemory } });
-  // Chrome compiles a wasm function at its first call, which would fall in the first update.
-  if (precompile) requestIdleCallback(precompile);
   return { exports, memory, bytes: new Uint8Array(buffer) };
 }

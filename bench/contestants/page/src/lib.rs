@@ -17,9 +17,10 @@ mod view;
 
 pub use host::PageHost;
 pub use numbers::PageNumbers;
+pub use planlab_runtime::Variant;
 pub use view::View;
 
-/// The whole of a variant's binary.
+/// The whole of a variant's binary. The contestants' build script writes one for each variant.
 #[macro_export]
 macro_rules! variant_binary {
     ($variant:ident) => {
@@ -27,17 +28,13 @@ macro_rules! variant_binary {
 
         #[wasm_bindgen]
         pub fn open(program: &[u8], host: $crate::PageHost) -> Result<$crate::View, JsError> {
-            $crate::View::open(planlab_runtime::Variant::$variant, program, host)
+            $crate::View::open($crate::Variant::$variant, program, host)
         }
 
         /// It ignores the message, so that the linker drops every message and its formatting.
-        #[cfg(target_family = "wasm")]
         #[panic_handler]
         fn trap(_: &core::panic::PanicInfo) -> ! {
             core::arch::wasm32::unreachable()
         }
-
-        #[cfg(not(target_family = "wasm"))]
-        fn main() {}
     };
 }

@@ -182,6 +182,6 @@ impl BuiltPeer {
             }],
             None => embedded::mounts(&format!("peers/{}/", self.name), ""),
         };
-        site::app(self.name, app, "", &app.harness_script(), modules)
+        site::app(self.name, app, &app.harness_script(), modules)
     }
 }

@@ -55,10 +55,6 @@ pub enum Phase {
 pub enum SiteError {
     #[error("this build of planlab has no page for `{0}`")]
     Missing(String),
-    #[error(
-        "the variant `{0}` has no wasm: add bench/contestants/page/src/bin/{0}.rs and its [[bin]], as `plan` has"
-    )]
-    NoBinary(String),
     #[error("{0}")]
     Compile(String),
 }
@@ -87,7 +83,6 @@ impl<'a> App<'a> {
 pub(crate) fn app(
     contender: &str,
     app: App,
-    links: &str,
     script: &str,
     modules: Vec<Mount>,
 ) -> Result<Site, SiteError> {
@@ -103,7 +98,7 @@ pub(crate) fn app(
         _ => return Err(SiteError::Missing(name.to_owned())),
     };
 
-    let mut site = page(&base, &[stylesheet, links].concat(), script, modules);
+    let mut site = page(&base, stylesheet, script, modules);
     site.entry = base + file;
     Ok(site)
 }

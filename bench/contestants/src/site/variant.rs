@@ -22,8 +22,7 @@ mount(document.getElementById('main'));"
             .into(),
         App::Rere(_) => app.harness_script(),
     };
-    let preload = r#"<link rel="modulepreload" href="engine.js">"#;
-    super::app(variant, app, preload, &script, modules)
+    super::app(variant, app, &script, modules)
 }
 
 /// A `shape/` workload, such as `select-eq`, at a size.
@@ -105,7 +104,7 @@ fn modules(binary: &str, is_table: bool) -> Result<Vec<Mount>, SiteError> {
     let folder = if is_table { "wasm/table" } else { "wasm" };
     for file in ["engine.js", "engine_bg.wasm"] {
         let found = embedded::below(&format!("{folder}/{binary}/")).find(|it| it.0 == file);
-        let (_, bytes) = found.ok_or_else(|| SiteError::NoBinary(binary.to_owned()))?;
+        let (_, bytes) = found.ok_or_else(|| SiteError::Missing(binary.to_owned()))?;
         mounts.push(Mount::bytes(file, bytes));
     }
     Ok(mounts)

@@ -1,5 +1,0 @@
-//! The apps on `base`.
-
-#![cfg_attr(target_family = "wasm", no_std, no_main)]
-
-planlab_page::variant_binary!(Base);
