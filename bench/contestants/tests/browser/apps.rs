@@ -216,15 +216,14 @@ fn a_shape_with_other_html_fails() {
 }
 
 #[test]
-fn the_largest_variants_table_app_stays_small() {
-    let mut lab = Lab::new([prepare("fused", &Options::default()).unwrap()]);
-    let kibibytes = lab
-        .sample(0, "load/size")
-        .unwrap()
-        .value(Metric::Size)
-        .unwrap();
-    // Room for other versions of rustc. Linking `std` or `core::fmt` again would not fit.
-    assert!((20.0..63.0).contains(&kibibytes), "{kibibytes}");
+fn every_variants_table_app_stays_small() {
+    let mut lab = Lab::new(Variant::ALL.map(|variant| target(variant.name())));
+    for (index, variant) in Variant::ALL.into_iter().enumerate() {
+        let sample = lab.sample(index, "load/size").unwrap();
+        let kibibytes = sample.value(Metric::Size).unwrap();
+        // Room for other versions of rustc. Linking `std` or `core::fmt` again would not fit.
+        assert!((20.0..63.0).contains(&kibibytes), "{variant}: {kibibytes}");
+    }
 }
 
 #[test]
@@ -234,7 +233,7 @@ fn listeners_fire_as_the_doms_own_do() {
     let folder = write_site(&site, &files.path("app"));
     let page = format!(
         "<script type=module>
-         import {{ Listeners }} from './engine.js';
+         import {{ Listeners }} from './listeners.js';
          import {{ randomStream }} from './harness/random.js';
          {} requireDomSemantics(Listeners, randomStream)</script>",
         include_str!("fixtures/listeners.js")
