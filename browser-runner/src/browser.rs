@@ -9,7 +9,7 @@ use planlab_rounds::{Environment, SampleError};
 use tokio::runtime::Runtime;
 
 use crate::chrome::{Session, Tab};
-use crate::error::transient;
+use crate::error::{transient, wrong};
 use crate::server::Server;
 use crate::{BrowserError, Options};
 
@@ -91,20 +91,32 @@ impl Browser {
         self.runtime.block_on(async {
             let mut session = match self.session.take() {
                 Some(session) => session,
-                None => start_session(options, server).await.map_err(|error| match error {
-                    BrowserError::Interrupted => SampleError::Interrupted,
-                    error => transient(error),
-                })?,
+                None => start_session(options, server)
+                    .await
+                    .map_err(|error| match error {
+                        BrowserError::Interrupted => SampleError::Interrupted,
+                        error => transient(error),
+                    })?,
             };
             let mut result = match within(limit, options, probe(&mut session.tab, server)).await {
                 Ok(result) => result,
                 Err(Stopped::Interrupt) => Err(SampleError::Interrupted),
-                Err(Stopped::Deadline) => Err(transient(format!(
-                    "timed out after {} s waiting for {}: the page is stuck, or needs a longer --timeout",
-                    limit.as_secs_f64(),
-                    session.tab.awaited,
-                ))),
+                Err(Stopped::Deadline) => {
+                    let (seconds, awaited) = (limit.as_secs_f64(), &session.tab.awaited);
+                    let cause = format!("timed out after {seconds} s waiting for {awaited}");
+                    Err(match session.tab.is_page_open {
+                        true => wrong(format!(
+                            "{cause}: the page is stuck, or needs a longer --timeout"
+                        )),
+                        false => transient(cause),
+                    })
+                }
             };
+            if matches!(result, Err(SampleError::Transient(_))) && session.has_crashed().await {
+                result = Err(wrong(
+                    "the page crashed its tab, as running out of memory does",
+                ));
+            }
             match &mut result {
                 Ok(_) => {
                     session.take_console().await;

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 
 use planlab_rounds::{Failure, SampleError};
 
+use crate::without_credentials;
+
 #[derive(Debug, thiserror::Error)]
 pub enum BrowserError {
     #[error(
@@ -29,11 +31,11 @@ pub enum BrowserError {
     )]
     ChromeFailed(String),
     #[error(
-        "the driver at {url} gave no session: {cause}\nCheck that it is running, has a Chrome of its own version, and accepts this machine (chromedriver's --allowed-ips)"
+        "the driver at {url} gave no session: {cause}\nCheck that it is running, has a Chrome of its own version, and accepts this machine (chromedriver's --allowed-ips). A Chrome that runs as root there needs --chrome-arg=--no-sandbox"
     )]
     RemoteFailed { url: String, cause: String },
     #[error(
-        "--webdriver takes an http:// URL, such as http://10.0.0.7:4444, and not one that begins with `{0}:`"
+        "--webdriver takes an http:// or https:// URL, such as http://10.0.0.7:4444, and not one that begins with `{0}:`"
     )]
     RemoteScheme(String),
     #[error(
@@ -59,7 +61,9 @@ pub enum BrowserError {
 pub enum TargetError {
     #[error("`{0}` is no folder, http(s) URL or git:REV")]
     Unknown(String),
-    #[error("`{text}` is not a valid URL: {cause}")]
+    #[error(
+        "`{text}` is not a valid URL: {cause}. Write any `/`, `?` or `#` in a password percent-encoded"
+    )]
     Url {
         text: String,
         cause: url::ParseError,
@@ -94,12 +98,22 @@ pub enum TargetError {
     Interrupted,
 }
 
-/// A failure that another attempt might not have.
+/// A fault of the browser or its driver. Only such a sample is taken again.
 pub(crate) fn transient(cause: impl ToString) -> SampleError {
-    SampleError::Transient(Failure::new(cause.to_string()))
+    SampleError::Transient(Failure::new(publishable(&cause.to_string())))
 }
 
 /// A failure that is the target's own.
 pub(crate) fn wrong(cause: impl ToString) -> SampleError {
-    SampleError::Wrong(Failure::new(cause.to_string()))
+    SampleError::Wrong(Failure::new(publishable(&cause.to_string())))
+}
+
+/// A page's text as the run file keeps it: without credentials, and of a bounded length.
+pub(crate) fn publishable(text: &str) -> String {
+    const LONGEST: usize = 600;
+    let text = without_credentials(text);
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
 }

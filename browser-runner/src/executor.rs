@@ -1,42 +1,48 @@
-//! Takes the sample that the schedule asks for, with the probe that its workload needs.
+//! Takes the sample that the schedule asks for, and decides whether it can be trusted.
 
-use std::collections::hash_map::{Entry, HashMap};
-use std::hash::Hash;
+use std::collections::HashMap;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-use planlab_rounds::{Environment, Executor, Measurement, Metric, Request, SampleError};
+use planlab_rounds::{
+    Environment, Executor, Measurement, Method, Metric, Outcome, Request, Run, SampleError,
+};
 
 use crate::browser::Browser;
-use crate::error::{transient, wrong};
-use crate::probes::marks::Watch;
-use crate::probes::{Result, Visit, keyed, load, machine, marks, memory, table};
+use crate::contents::{Changed, Contents};
+use crate::error::wrong;
+use crate::probes::faults::Harmless;
+use crate::probes::{Result, keyed, machine};
+use crate::sampler::{Job, Load};
 use crate::targets::Page;
-use crate::{Action, App, BrowserError, Options, Probe, Target, Workload};
+use crate::{BrowserError, Options, Probe, Target, Workload};
 
 /// The throttle's real effect is measured in one block in this many.
 const SLOWDOWN_EVERY: u32 = 8;
 
-/// Samples targets in one tab of one browser. Dropping it ends the browser and removes its files.
+/// The baseline gets this many loads to throw an error that a candidate has thrown. They miss one
+/// that comes in one load of four 3% of the time.
+const LOADS_TO_FIND_AN_ERROR: usize = 12;
+
+/// Samples targets in a browser. Dropping it ends the browser and removes its files.
 pub struct BrowserExecutor {
     browser: Browser,
     targets: Vec<Target>,
-    workloads: Vec<Workload>,
-    /// By workload and target.
-    pages: HashMap<(String, usize), Page>,
+    rows: Vec<RowState>,
     /// The result of each target's keyedness check, once it is certain.
     keyedness: HashMap<usize, Result<()>>,
-    /// Each table row's times so far, less anything planted in them.
-    click_times: HashMap<String, Vec<f64>>,
     page_time: f64,
 }
 
-/// One sample's share of the executor.
-struct Sampler<'a> {
-    browser: &'a mut Browser,
-    request: &'a Request<'a>,
-    target: &'a Target,
-    page: &'a Page,
-    page_time: &'a mut f64,
+/// What has been learnt of one workload.
+struct RowState {
+    workload: Workload,
+    /// By target. A page is made when it is first needed.
+    pages: HashMap<usize, Page>,
+    contents: HashMap<usize, Contents>,
+    harmless: Harmless,
+    /// The times so far, less anything planted in them.
+    times: Vec<f64>,
 }
 
 impl BrowserExecutor {
@@ -50,13 +56,18 @@ impl BrowserExecutor {
         if targets.iter().any(Target::is_served) {
             browser.reach_server()?;
         }
+        let row = |workload| RowState {
+            workload,
+            pages: HashMap::new(),
+            contents: HashMap::new(),
+            harmless: Harmless::default(),
+            times: Vec::new(),
+        };
         Ok(Self {
             browser,
             targets,
-            workloads,
-            pages: HashMap::new(),
+            rows: workloads.into_iter().map(row).collect(),
             keyedness: HashMap::new(),
-            click_times: HashMap::new(),
             page_time: 0.0,
         })
     }
@@ -71,164 +82,185 @@ impl BrowserExecutor {
     pub fn page_time(&self) -> f64 {
         self.page_time
     }
+
+    /// The position of a workload, once `target` has its page for it.
+    fn find(&mut self, id: &str, target: usize) -> Result<usize> {
+        let row = self.rows.iter().position(|row| row.workload.id == id);
+        let (Some(row), Some(source)) = (row, self.targets.get(target)) else {
+            return Err(wrong(format!("{id} or its target is not part of this run")));
+        };
+        let state = &mut self.rows[row];
+        if !state.pages.contains_key(&target) {
+            state.pages.insert(target, source.page(&state.workload)?);
+        }
+        Ok(row)
+    }
+
+    /// An unthrottled job, and the browser to run it in.
+    fn job(&mut self, row: usize, target: usize, timeout: Duration) -> (Job<'_>, &mut Browser) {
+        let state = &self.rows[row];
+        let mean_time = state.times.iter().sum::<f64>() / state.times.len().max(1) as f64;
+        let job = Job {
+            workload: &state.workload,
+            target: &self.targets[target],
+            page: &state.pages[&target],
+            throttle: 1.0,
+            // A click's length is not known while it runs, so a share of the mean is planted.
+            stall: self.targets[target].planted * mean_time,
+            timeout,
+        };
+        (job, &mut self.browser)
+    }
+
+    /// One load, which must be of the same build as the earlier ones.
+    fn load(
+        &mut self,
+        row: usize,
+        target: usize,
+        throttle: f64,
+        timeout: Duration,
+    ) -> Result<Load> {
+        let (job, browser) = self.job(row, target, timeout);
+        let (load, stall) = (Job { throttle, ..job }.run(browser)?, job.stall);
+        let state = &mut self.rows[row];
+        let contents = state.contents.entry(target).or_default();
+        for (path, file) in &load.served {
+            contents.add(path, file).map_err(|Changed(path)| {
+                wrong(format!(
+                    "{path} changed during the run: measure a copy of the build"
+                ))
+            })?;
+        }
+        if target == 0 {
+            state.harmless.add_load(&load.errors);
+        }
+        let time = load.measurement.value(Metric::Time);
+        state.times.extend(time.map(|time| time - stall));
+        Ok(load)
+    }
+
+    /// Fails if a candidate's load threw what the baseline never does.
+    fn check_errors(&mut self, request: &Request<'_>, load: &Load) -> Result<()> {
+        let began = Instant::now();
+        loop {
+            let row = self.find(&request.row.workload, request.target)?;
+            let harmless = &self.rows[row].harmless;
+            let Some(error) = harmless.first_other(&load.errors) else {
+                break;
+            };
+            if harmless.loads >= LOADS_TO_FIND_AN_ERROR || began.elapsed() > request.timeout {
+                return Err(wrong(format!("unlike the baseline, {error}")));
+            }
+            let baseline = self.find(&request.row.workload, 0);
+            match baseline.and_then(|row| self.load(row, 0, 1.0, request.timeout)) {
+                // The baseline's own sample will end the row, and under the right name.
+                Err(SampleError::Wrong(_) | SampleError::Skipped(_)) => break,
+                loaded => drop(loaded?),
+            }
+        }
+        Ok(())
+    }
+
+    fn check_keyedness(&mut self, row: usize, request: &Request<'_>) -> Result<()> {
+        if let Some(known) = self.keyedness.get(&request.target) {
+            return known.clone();
+        }
+        let (job, browser) = self.job(row, request.target, request.timeout);
+        let verdict = match job.target.table_rules().is_keyed {
+            true => job.visit(browser, keyed::check),
+            false => Ok(()),
+        };
+        if let Ok(()) | Err(SampleError::Wrong(_)) = verdict {
+            self.keyedness.insert(request.target, verdict.clone());
+        }
+        verdict
+    }
 }
 
 impl Executor for BrowserExecutor {
     fn sample(&mut self, request: &Request<'_>) -> Result<Measurement> {
-        let id = &request.row.workload;
-        let workload = self.workloads.iter().find(|workload| workload.id == *id);
-        let (Some(workload), Some(target)) = (workload, self.targets.get(request.target)) else {
-            return Err(wrong(format!("{id} or its target is not part of this run")));
+        let Request {
+            target, timeout, ..
+        } = *request;
+        let row = self.find(&request.row.workload, target)?;
+        let throttle = match request.method {
+            Method::Solo => request.row.throttle,
+            Method::Unthrottled => 1.0,
         };
-        let page = get_or_try(&mut self.pages, (id.clone(), request.target), || {
-            target.page(workload)
-        })?;
-        let mut sampler = Sampler {
-            browser: &mut self.browser,
-            request,
-            target,
-            page,
-            page_time: &mut self.page_time,
-        };
-        let throttle = request.row.throttle;
-        let mut measurement = match &workload.probe {
-            Probe::Click { warm_up, timed } => {
-                get_or_try(&mut self.keyedness, request.target, || sampler.keyedness())?.clone()?;
-                sampler.click(
-                    (warm_up, timed),
-                    self.click_times.entry(id.clone()).or_default(),
-                )?
+        let is_planted = self.targets[target].planted > 0.0;
+        let (needs_a_first_load, own_workers) = match &self.rows[row].workload.probe {
+            Probe::Size(_) | Probe::FirstPaint(_) | Probe::FrameRate(_) if is_planted => {
+                let reason = "a slowdown can be planted only in timings and memory";
+                return Err(SampleError::Skipped(reason.into()));
             }
-            Probe::Memory(actions) => sampler
-                .visit(async |visit| memory::measure(visit, actions, target.planted).await)?,
-            Probe::Size(_) | Probe::FirstPaint(_) if target.planted > 0.0 => {
-                return Err(nothing_to_plant());
-            }
-            Probe::Size(action) => {
-                load::size(&sampler.visit(async |visit| load::files(visit, action).await)?)?
-            }
-            Probe::FirstPaint(action) => sampler.warmed(throttle, async |visit, throttle| {
-                load::first_paint(visit, action, throttle).await
-            })?,
-            Probe::FrameRate(playback) => sampler.frame_rate(&Watch::of(playback))?,
-            Probe::Marks(playback) => {
-                let mut watch = Watch::of(playback);
-                if workload.app == App::Own {
-                    watch.start.clone_from(&sampler.browser.options.start_mark);
-                    watch.done.clone_from(&sampler.browser.options.done_mark);
-                }
-                sampler.between_marks(watch)?
+            // A new browser's first page is slow whoever's it is, so that load is never a sample.
+            Probe::Marks(playback) => (!self.browser.is_warm(), playback.workers),
+            Probe::FirstPaint(_) => (!self.browser.is_warm(), 0),
+            Probe::FrameRate(playback) => (false, playback.workers),
+            Probe::Memory(_) | Probe::Size(_) => (false, 0),
+            Probe::Click { .. } => {
+                self.check_keyedness(row, request)?;
+                (is_planted && self.rows[row].times.is_empty(), 0)
             }
         };
-        if throttle > 1.0 && request.target == 0 && request.block.is_multiple_of(SLOWDOWN_EVERY) {
-            let slowdown =
-                sampler.visit(async |visit| machine::slowdown(visit.tab, throttle).await)?;
-            measurement.slowdown = slowdown.is_finite().then_some(slowdown);
+        if needs_a_first_load {
+            let load = self.load(row, target, 1.0, timeout)?;
+            self.check_errors(request, &load)?;
         }
-        Ok(measurement)
-    }
-}
-
-impl Sampler<'_> {
-    /// Runs a probe within the sample's time limit, and leaves the tab idle.
-    fn visit<T>(&mut self, probe: impl AsyncFnOnce(&mut Visit<'_>) -> Result<T>) -> Result<T> {
-        let page = self.page;
-        self.browser
-            .attempt(self.request.timeout, async |tab, server| {
-                let mut visit = Visit { tab, server, page };
-                let result = probe(&mut visit).await?;
-                visit.park().await?;
-                Ok(result)
-            })
-    }
-
-    /// A new browser's first page is slow whoever's it is, so that load is never a sample.
-    fn warmed<T>(
-        &mut self,
-        throttle: f64,
-        probe: impl AsyncFn(&mut Visit<'_>, f64) -> Result<T>,
-    ) -> Result<T> {
-        if !self.browser.is_warm() {
-            self.visit(async |visit| probe(visit, 1.0).await)?;
+        let load = self.load(row, target, throttle, timeout)?;
+        self.check_errors(request, &load)?;
+        if throttle > 1.0 && load.other_threads > own_workers {
+            let name = self.targets[target].describe().name;
+            return Err(SampleError::Unfit {
+                needs: Method::Unthrottled,
+                reason: format!(
+                    "{name} starts a worker or a frame of another site, which a throttle would not slow"
+                ),
+            });
         }
-        self.visit(async |visit| probe(visit, throttle).await)
-    }
 
-    fn between_marks(&mut self, mut watch: Watch) -> Result<Measurement> {
-        watch.planted = self.target.planted;
-        let finished = self.warmed(self.request.row.throttle, async |visit, throttle| {
-            marks::run(visit, &watch, throttle).await
-        })?;
-        *self.page_time += finished.since_navigation;
-        Ok(finished.time())
-    }
-
-    fn frame_rate(&mut self, watch: &Watch) -> Result<Measurement> {
-        if self.target.planted > 0.0 {
-            return Err(nothing_to_plant());
-        }
-        let throttle = self.request.row.throttle;
-        self.visit(async |visit| marks::frame_rate(visit, watch, throttle).await)
-    }
-
-    /// The outer error is a check that could not be made, the inner one an app that failed it.
-    fn keyedness(&mut self) -> Result<Result<()>> {
-        if !self.target.table_rules().is_keyed {
-            return Ok(Ok(()));
-        }
-        match self.visit(keyed::check) {
-            verdict @ (Ok(()) | Err(SampleError::Wrong(_))) => Ok(verdict),
-            Err(error) => Err(error),
-        }
-    }
-
-    /// A click's length is not known while it runs, so what is planted is a share of the mean.
-    fn click(&mut self, row: (&[Action], &Action), times: &mut Vec<f64>) -> Result<Measurement> {
-        if self.target.planted > 0.0 && times.is_empty() {
-            times.extend(self.stalled_click(row, 0.0)?.value(Metric::Time));
-        }
-        let stall = self.target.planted * times.iter().sum::<f64>() / times.len().max(1) as f64;
-        let measurement = self.stalled_click(row, stall)?;
-        times.extend(measurement.value(Metric::Time).map(|time| time - stall));
-        Ok(measurement)
-    }
-
-    fn stalled_click(&mut self, row: (&[Action], &Action), stall: f64) -> Result<Measurement> {
-        let traces = self.browser.options.traces.clone();
-        let timing = table::Timing {
-            throttle: self.request.row.throttle,
-            start_event: &self.target.table_rules().start_event,
-            stall,
-            profile: traces.is_some(),
-        };
-        let (mut measurement, trace) =
-            self.visit(async |visit| table::time(visit, row, &timing).await)?;
-        if let Some(folder) = traces {
-            let kept = keep_trace(&folder, self.request, &trace).map_err(|error| {
-                transient(format!(
+        self.page_time += load.page_time;
+        let mut measurement = load.measurement;
+        if let (Some(folder), Some(trace)) = (&self.browser.options.traces, &load.trace) {
+            measurement.trace = Some(keep_trace(folder, request, trace).map_err(|error| {
+                wrong(format!(
                     "cannot keep the trace in {}: {error}",
                     folder.display()
                 ))
-            })?;
-            measurement.trace = Some(kept);
+            })?);
         }
+        if throttle > 1.0 && target == 0 && request.block.is_multiple_of(SLOWDOWN_EVERY) {
+            let (job, browser) = self.job(row, target, timeout);
+            let slowdown = job.visit(browser, async |visit| {
+                machine::slowdown(visit.tab, throttle).await
+            })?;
+            measurement.slowdown = slowdown.is_finite().then_some(slowdown);
+        }
+        measurement.files = self.rows[row]
+            .contents
+            .entry(target)
+            .or_default()
+            .take_unrecorded();
         Ok(measurement)
     }
-}
 
-fn get_or_try<K: Eq + Hash, V>(
-    cache: &mut HashMap<K, V>,
-    key: K,
-    make: impl FnOnce() -> Result<V>,
-) -> Result<&V> {
-    Ok(match cache.entry(key) {
-        Entry::Occupied(known) => known.into_mut(),
-        Entry::Vacant(unknown) => unknown.insert(make()?),
-    })
-}
-
-fn nothing_to_plant() -> SampleError {
-    SampleError::Skipped("a slowdown can be planted only in timings and memory".into())
+    fn recall(&mut self, earlier: &Run) -> std::result::Result<(), String> {
+        for sample in &earlier.samples {
+            let (Outcome::Measured(measurement), target) = (&sample.outcome, sample.target) else {
+                continue;
+            };
+            let name = &earlier.targets[target].name;
+            let row = self.find(&earlier.rows[sample.row].workload, target);
+            let state =
+                &mut self.rows[row.map_err(|error| format!("{name} has changed: {error}"))?];
+            if let Page::Served(site) = &state.pages[&target] {
+                let contents = state.contents.entry(target).or_default();
+                let recalled = contents.recall(site, &measurement.files);
+                recalled.map_err(|Changed(path)| format!("{path} of {name} has changed"))?;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Returns the file's path. Its random ending keeps it apart from those of earlier runs.

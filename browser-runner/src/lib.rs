@@ -27,6 +27,8 @@
 
 mod browser;
 mod chrome;
+mod contents;
+mod credentials;
 mod error;
 mod executor;
 mod options;
@@ -34,12 +36,14 @@ mod player;
 mod probes;
 #[cfg(test)]
 mod report_page_tests;
+mod sampler;
 mod scratch;
 mod server;
 mod site;
 mod targets;
 mod workload;
 
+pub use credentials::without_credentials;
 pub use error::{BrowserError, TargetError};
 pub use executor::BrowserExecutor;
 pub use options::{Listen, Options};

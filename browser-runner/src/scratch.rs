@@ -14,10 +14,9 @@ use rustix::process::{Pid, Signal, kill_process_group};
 /// The last line on the pipe is the process group to kill, or empty.
 const JANITOR: &str = r#"
 trap '' HUP INT TERM
-folder=$1; shift
+folder=$1
 while read -r line; do group=$line; done
 [ -z "$group" ] || kill -s KILL -- "-$group"
-"$@"
 rm -rf -- "$folder" || { sleep 1; chmod -R u+rwx "$folder"; rm -rf -- "$folder"; }
 "#;
 
@@ -34,11 +33,6 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     pub fn new() -> io::Result<Self> {
-        Self::with_cleanup("true")
-    }
-
-    /// Also runs `cleanup`, a shell command that finds the folder in `$1`, before removing it.
-    pub fn with_cleanup(cleanup: &str) -> io::Result<Self> {
         // Chrome does not start in a folder whose path holds `..`.
         let parent = std::env::temp_dir().canonicalize()?;
         let temporary = tempfile::Builder::new()
@@ -47,8 +41,6 @@ impl Scratch {
         let (reader, pipe) = io::pipe()?;
         let janitor = Command::new("/bin/sh")
             .args(["-c", JANITOR, "planlab-janitor"])
-            .arg(temporary.path())
-            .args(["/bin/sh", "-c", cleanup, "sh"])
             .arg(temporary.path())
             .env("PATH", janitor_path())
             .stdin(reader)

@@ -3,22 +3,25 @@
 //! With an origin for each target, Chrome would start a process on going from A to B but not on
 //! going from B to B, and the two halves of a block would differ.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use axum::body::Bytes;
-use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode, Uri};
+use axum::extract::{Request, State};
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::serve::ListenerExt;
+use mime_guess::Mime;
 use percent_encoding::percent_decode_str;
 use tokio::net::TcpListener;
 use tokio::time::Instant;
+use tower_http::services::ServeFile;
 
-use crate::site::{Content, Site};
+use crate::site::{Content, Mount, Site};
 use crate::{BrowserError, Options};
 
 /// An empty page that is there whatever is mounted.
@@ -44,8 +47,41 @@ struct Shared(Arc<Mutex<Mounted>>);
 struct Mounted {
     site: Option<Arc<Site>>,
     /// The files that were sent since the site was mounted, by path.
-    served: BTreeMap<String, Bytes>,
+    served: BTreeMap<String, Served>,
     last_request: Option<Instant>,
+}
+
+/// One file of a site.
+#[derive(Clone)]
+pub(crate) enum Served {
+    Embedded(Bytes),
+    OnDisk(PathBuf),
+}
+
+impl Served {
+    /// The file at a URL's path, which has been percent-decoded.
+    pub fn find(site: &Site, path: &str) -> Option<Self> {
+        let embedded = site.mounts.iter().find_map(|mount| match &mount.content {
+            Content::Bytes(bytes) if mount.path == path => Some(match bytes {
+                Cow::Borrowed(bytes) => Bytes::from_static(bytes),
+                Cow::Owned(bytes) => Bytes::copy_from_slice(bytes),
+            }),
+            _ => None,
+        });
+        let on_disk = |mount: &Mount| match &mount.content {
+            Content::Folder(root) => inside(root, Path::new(path).strip_prefix(&mount.path).ok()?),
+            Content::Bytes(_) => None,
+        };
+        let on_disk = || site.mounts.iter().find_map(on_disk).map(Self::OnDisk);
+        embedded.map(Self::Embedded).or_else(on_disk)
+    }
+
+    pub fn read(&self) -> std::io::Result<Bytes> {
+        match self {
+            Self::Embedded(bytes) => Ok(bytes.clone()),
+            Self::OnDisk(path) => std::fs::read(path).map(Bytes::from),
+        }
+    }
 }
 
 impl Shared {
@@ -92,7 +128,7 @@ impl Server {
         format!("{}{}", self.origin, site.entry)
     }
 
-    pub fn served(&self) -> BTreeMap<String, Bytes> {
+    pub fn served(&self) -> BTreeMap<String, Served> {
         self.shared.lock().served.clone()
     }
 
@@ -124,62 +160,66 @@ fn as_seen_by_browser(bound: SocketAddr, options: &Options) -> std::io::Result<S
     Ok((socket.local_addr()?.ip(), bound.port()).into())
 }
 
-async fn respond(State(shared): State<Shared>, uri: Uri, headers: HeaderMap) -> Response {
+async fn respond(State(shared): State<Shared>, request: Request) -> Response {
     // One target's service worker would answer for the next, since they share the origin.
-    if headers.contains_key("service-worker") {
+    if request.headers().contains_key("service-worker") {
         return StatusCode::FORBIDDEN.into_response();
     }
-    let mut path = percent_decode_str(uri.path())
+    let mut path = percent_decode_str(request.uri().path())
         .decode_utf8_lossy()
         .into_owned();
     if path.ends_with('/') {
         path.push_str("index.html");
     }
-    if path == BLANK {
+    let file = if path == BLANK {
         // The icon spares the request for /favicon.ico.
-        return file(&path, "<!doctype html><link rel=icon href=data:,>".into());
-    }
-    let mut mounted = shared.lock();
-    mounted.last_request = Some(Instant::now());
-    let Some(body) = mounted.site.as_deref().and_then(|site| find(site, &path)) else {
-        return StatusCode::NOT_FOUND.into_response();
+        Some(Served::Embedded(
+            "<!doctype html><link rel=icon href=data:,>".into(),
+        ))
+    } else {
+        shared.lock().take_request(&path)
     };
-    mounted.served.insert(path.clone(), body.clone());
-    file(&path, body)
-}
-
-fn file(path: &str, body: Bytes) -> Response {
-    let mime = mime_guess::from_path(path).first_or_octet_stream();
-    let kind = match mime.type_().as_str() {
-        "text" => format!("{mime}; charset=utf-8"),
-        _ => mime.to_string(),
-    };
-    (HEADERS, [("content-type", kind)], body).into_response()
-}
-
-fn find(site: &Site, path: &str) -> Option<Bytes> {
-    let embedded = site.mounts.iter().find_map(|mount| match &mount.content {
-        Content::Bytes(bytes) if mount.path == path => Some(Bytes::copy_from_slice(bytes)),
-        _ => None,
-    });
-    embedded.or_else(|| {
-        site.mounts.iter().find_map(|mount| match &mount.content {
-            Content::Folder(root) => {
-                read_inside(root, Path::new(path).strip_prefix(&mount.path).ok()?)
+    let kind = content_type(&path);
+    match file {
+        None => StatusCode::NOT_FOUND.into_response(),
+        Some(Served::Embedded(bytes)) => {
+            (HEADERS, [("content-type", kind.as_ref())], bytes).into_response()
+        }
+        Some(Served::OnDisk(path)) => {
+            match ServeFile::new_with_mime(path, &kind)
+                .try_call(request)
+                .await
+            {
+                Ok(response) => (HEADERS, response).into_response(),
+                Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
             }
-            Content::Bytes(_) => None,
-        })
-    })
+        }
+    }
 }
 
-/// Reads a file only if it is still below `root` once `..` and symbolic links are resolved.
-fn read_inside(root: &Path, relative: &Path) -> Option<Bytes> {
+impl Mounted {
+    fn take_request(&mut self, path: &str) -> Option<Served> {
+        self.last_request = Some(Instant::now());
+        let file = Served::find(self.site.as_deref()?, path)?;
+        self.served.insert(path.to_owned(), file.clone());
+        Some(file)
+    }
+}
+
+fn content_type(path: &str) -> Mime {
+    let mime = mime_guess::from_path(path).first_or_octet_stream();
+    match mime.type_().as_str() {
+        "text" => format!("{mime}; charset=utf-8").parse().unwrap_or(mime),
+        _ => mime,
+    }
+}
+
+/// A file that is still below `root` once `..` and symbolic links are resolved. tower-http's
+/// `ServeDir` follows links out of its folder, so its `ServeFile` is given the result of this.
+fn inside(root: &Path, relative: &Path) -> Option<PathBuf> {
     let root = root.canonicalize().ok()?;
     let path = root.join(relative).canonicalize().ok()?;
-    if !path.starts_with(&root) || !path.is_file() {
-        return None;
-    }
-    std::fs::read(path).ok().map(Bytes::from)
+    (path.starts_with(&root) && path.is_file()).then_some(path)
 }
 
 #[cfg(test)]
@@ -191,7 +231,6 @@ mod tests {
     use tokio::net::TcpStream;
 
     use super::*;
-    use crate::site::Mount;
 
     /// Sends the path as it is. A real client would resolve `..` first.
     async fn get(server: &Server, path: &str) -> String {

@@ -1,24 +1,26 @@
 //! What a page logged, for the report of a sample that failed.
 
+use std::fs::File;
 use std::path::PathBuf;
 
+use crate::error::publishable;
+
 /// The end of a log says most about a failure, and a page can log without bound.
-const MOST_LINES: usize = 50;
-const LONGEST_LINE: usize = 1000;
+const MOST_LINES: usize = 20;
 
 /// Chrome's own log. It has the console when the driver is dead or stuck on a busy page.
 pub(super) struct LogFile {
     path: PathBuf,
-    start: usize,
 }
 
 impl LogFile {
     pub fn new(path: PathBuf) -> Self {
-        Self { path, start: 0 }
+        Self { path }
     }
 
-    pub fn skip_to_end(&mut self) {
-        self.start = self.path.metadata().map_or(0, |file| file.len() as usize);
+    /// Chrome appends, so it goes on writing at the new end.
+    pub fn clear(&self) {
+        let _ = File::create(&self.path);
     }
 
     /// An entry reads `[pid:tid:time:INFO:CONSOLE:line] "text", source: url (line)`.
@@ -41,12 +43,11 @@ impl LogFile {
 
     fn text(&self) -> String {
         let log = std::fs::read(&self.path).unwrap_or_default();
-        String::from_utf8_lossy(log.get(self.start..).unwrap_or_default()).into_owned()
+        String::from_utf8_lossy(&log).into_owned()
     }
 }
 
 pub(super) fn tail(lines: &[String]) -> Vec<String> {
     let last = &lines[lines.len().saturating_sub(MOST_LINES)..];
-    let shorten = |line: &String| line.chars().take(LONGEST_LINE).collect();
-    last.iter().map(shorten).collect()
+    last.iter().map(|line| publishable(line)).collect()
 }

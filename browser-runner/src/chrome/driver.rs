@@ -8,11 +8,12 @@ use std::time::{Duration, Instant};
 use crate::scratch::Scratch;
 use crate::{BrowserError, Options};
 
+/// Google's build comes first: on Ubuntu it is the one that AppArmor lets start a sandbox.
 const CHROMES: [&str; 7] = [
-    "chromium",
-    "chromium-browser",
     "google-chrome",
     "google-chrome-stable",
+    "chromium",
+    "chromium-browser",
     "chrome",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
@@ -29,17 +30,23 @@ pub(super) struct Programs {
 }
 
 impl Programs {
-    pub fn find(options: &Options) -> Result<Self, BrowserError> {
-        let chrome = find(options.chrome.as_deref(), "--chrome", &CHROMES)?;
-        let driver = find(
+    /// Each browser that could be used, with the driver.
+    pub fn find(options: &Options) -> Result<Vec<Self>, BrowserError> {
+        let chromes = find(options.chrome.as_deref(), "--chrome", &CHROMES)?;
+        if chromes.is_empty() {
+            return Err(BrowserError::NoChrome);
+        }
+        let drivers = find(
             options.chromedriver.as_deref(),
             "--chromedriver",
             &["chromedriver"],
         )?;
-        Ok(Self {
-            chrome: chrome.ok_or(BrowserError::NoChrome)?,
-            driver: driver.ok_or(BrowserError::NoDriver)?,
-        })
+        let driver = drivers.first().ok_or(BrowserError::NoDriver)?;
+        let with_driver = |chrome| Self {
+            chrome,
+            driver: driver.clone(),
+        };
+        Ok(chromes.into_iter().map(with_driver).collect())
     }
 
     /// The likeliest reason for a failed start. Asking takes time, so it is not done beforehand.
@@ -54,13 +61,16 @@ fn find(
     given: Option<&Path>,
     flag: &'static str,
     names: &[&str],
-) -> Result<Option<PathBuf>, BrowserError> {
+) -> Result<Vec<PathBuf>, BrowserError> {
     let Some(path) = given else {
-        return Ok(names.iter().find_map(|name| which::which(name).ok()));
+        return Ok(names
+            .iter()
+            .filter_map(|name| which::which(name).ok())
+            .collect());
     };
     let path = path.to_owned();
     which::which(&path)
-        .map(Some)
+        .map(|found| vec![found])
         .map_err(|_| BrowserError::NotAProgram { flag, path })
 }
 
@@ -95,7 +105,7 @@ impl Driver {
         let log = folder.join("driver.log");
         let is_short = folder.as_os_str().len() <= LONGEST_TMPDIR;
         let temporary = if is_short { &folder } else { Path::new(".") };
-        let stdout = File::create(&log)?;
+        let stdout = File::options().create(true).append(true).open(&log)?;
         let stderr = stdout.try_clone()?;
         let child = scratch.spawn(program, |command| {
             command
@@ -104,8 +114,9 @@ impl Driver {
                 .arg("--enable-chrome-logs")
                 .current_dir(&folder)
                 .env("TMPDIR", temporary)
-                // Chrome keeps its crash reports there, whatever the profile.
-                .env("XDG_CONFIG_HOME", &folder)
+                // Chrome keeps crash reports and caches there, whatever the profile.
+                .env("XDG_CONFIG_HOME", folder.join("config"))
+                .env("XDG_CACHE_HOME", folder.join("cache"))
                 .stdout(stdout)
                 .stderr(stderr)
         })?;

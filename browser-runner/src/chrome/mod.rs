@@ -1,8 +1,12 @@
 //! Chrome and its driver: finding them, starting them, and the one tab in which samples are taken.
 
+mod capabilities;
 mod command;
 mod console;
 mod driver;
+mod events;
+mod gateway;
+mod parking;
 mod session;
 mod tab;
 

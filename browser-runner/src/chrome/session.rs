@@ -5,35 +5,17 @@ use std::time::Duration;
 use fantoccini::error::NewSessionError;
 use fantoccini::wd::Capabilities;
 use fantoccini::{Client, ClientBuilder};
-use hyper_util::client::legacy::connect::HttpConnector;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::time::timeout;
-use url::Url;
+use url::{Host as UrlHost, Url};
 
 use super::Tab;
+use super::capabilities::Launch;
 use super::command::take_log;
 use super::console::{LogFile, tail};
 use super::driver::{Driver, Programs};
+use super::gateway::{Gateway, connector};
 use crate::{BrowserError, Options};
-
-/// `--remote-debugging-pipe` is left out: with it, the driver hangs on a Chrome that fails to start.
-const CHROME_ARGS: [&str; 12] = [
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-extensions",
-    "--disable-renderer-backgrounding",
-    "--window-size=1280,1000",
-    // Without it, a memory reading waits about 10 s for a collection.
-    "--enable-blink-features=ForceEagerMeasureMemory",
-    // Cached pages would stay in the heap, and a WebUI process would compete for the CPU.
-    // RenderDocument makes a new frame for each page, which costs every sample two slow navigations.
-    "--disable-features=RenderDocument,BackForwardCache,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,PreloadTopChromeWebUI",
-];
 
 /// How long a driver that may be stuck on a busy page gets to answer.
 const GRACE: Duration = Duration::from_secs(2);
@@ -45,7 +27,7 @@ pub(crate) struct Session {
 
 enum Host {
     Local { log: LogFile, _driver: Driver },
-    Remote { url: String, id: String },
+    Remote { gateway: Gateway, id: String },
 }
 
 impl Session {
@@ -55,7 +37,8 @@ impl Session {
             Some(url) => start_remote(url, options, origin).await?,
             None => start_local(options, origin).await?,
         };
-        let tab = Tab::new(client);
+        let tab = Tab::open(client).await;
+        let tab = tab.map_err(|error| BrowserError::ChromeFailed(error.to_string()))?;
         Ok(Self { tab, host })
     }
 
@@ -81,23 +64,30 @@ impl Session {
             Ok(Ok(lines)) => lines,
             _ => Vec::new(),
         };
-        if let Host::Local { log, .. } = &mut self.host {
+        if let Host::Local { log, .. } = &self.host {
             if lines.is_empty() {
                 lines = log.console();
             }
-            log.skip_to_end();
+            log.clear();
         }
         tail(&lines)
     }
 
+    /// Whether the tab's process ended by itself, as when it runs out of memory.
+    pub async fn has_crashed(&mut self) -> bool {
+        timeout(GRACE, self.tab.has_crashed())
+            .await
+            .unwrap_or(false)
+    }
+
     /// Ends a remote browser. A local one needs no asking: it is killed when it is dropped.
     pub async fn close(self) {
-        let Host::Remote { url, id } = &self.host else {
+        let Host::Remote { gateway, id } = &self.host else {
             return;
         };
         // The first client may be waiting for a reply, and would queue this behind it.
         let close = async {
-            let client = Client::with_existing_session(url, id, connector())
+            let client = Client::with_existing_session(&gateway.url, id, connector())
                 .await
                 .ok()?;
             client.close().await.ok()
@@ -106,29 +96,47 @@ impl Session {
     }
 }
 
+/// Chrome refuses to start its sandbox as root.
+fn is_root() -> bool {
+    rustix::process::geteuid().is_root()
+}
+
+/// Tries each browser that is installed, since one may not match the driver or have no sandbox.
 async fn start_local(options: &Options, origin: &str) -> Result<(Client, Host), BrowserError> {
-    let programs = Programs::find(options)?;
-    let started = async {
-        let driver = Driver::start(&programs.driver).await?;
-        let mut log = LogFile::new(driver.log.clone());
-        log.skip_to_end();
-        let capabilities = capabilities(options, origin, programs.chrome.to_str());
-        let client = connect(&driver.url, capabilities).await;
-        let client = client.map_err(|cause| {
-            BrowserError::ChromeFailed(format!("{cause}\n{}", log.complaints()))
-        })?;
-        Ok((
-            client,
-            Host::Local {
-                log,
-                _driver: driver,
-            },
-        ))
-    };
-    match started.await {
-        Err(error) => Err(programs.mismatch().await.unwrap_or(error)),
-        started => started,
+    let mut first_error = None;
+    for programs in Programs::find(options)? {
+        match start_programs(&programs, options, origin).await {
+            Ok(started) => return Ok(started),
+            Err(error) => first_error.get_or_insert(programs.mismatch().await.unwrap_or(error)),
+        };
     }
+    Err(first_error.unwrap_or(BrowserError::NoChrome))
+}
+
+async fn start_programs(
+    programs: &Programs,
+    options: &Options,
+    origin: &str,
+) -> Result<(Client, Host), BrowserError> {
+    let driver = Driver::start(&programs.driver).await?;
+    let log = LogFile::new(driver.log.clone());
+    log.clear();
+    let launch = Launch {
+        options,
+        origin,
+        chrome: programs.chrome.to_str(),
+        has_sandbox: !is_root(),
+    };
+    let client = connect(&driver.url, launch.capabilities()).await;
+    let client = client
+        .map_err(|cause| BrowserError::ChromeFailed(format!("{cause}\n{}", log.complaints())))?;
+    Ok((
+        client,
+        Host::Local {
+            log,
+            _driver: driver,
+        },
+    ))
 }
 
 async fn start_remote(
@@ -136,21 +144,38 @@ async fn start_remote(
     options: &Options,
     origin: &str,
 ) -> Result<(Client, Host), BrowserError> {
-    // A Grid's URL may hold a password, and failures are published with the report.
-    let shown = url.origin().ascii_serialization();
-    if url.scheme() != "http" {
+    if !matches!(url.scheme(), "http" | "https") {
         return Err(BrowserError::RemoteScheme(url.scheme().into()));
     }
-    // A Grid's URL has a path, which must end in a slash for commands to be joined to it.
-    let url = format!("{}/", url.as_str().trim_end_matches('/'));
-    let chrome = options.chrome.as_ref().and_then(|path| path.to_str());
-    match connect(&url, capabilities(options, origin, chrome)).await {
-        Ok(client) => {
-            let id = client.session_id().await.ok().flatten().unwrap_or_default();
-            Ok((client, Host::Remote { url, id }))
-        }
-        Err(cause) => Err(BrowserError::RemoteFailed { url: shown, cause }),
+    let failed = |cause| BrowserError::RemoteFailed {
+        url: url.origin().ascii_serialization(),
+        cause,
+    };
+    let gateway = Gateway::start(url).await;
+    let gateway = gateway.map_err(|error| failed(error.to_string()))?;
+    let mut launch = Launch {
+        options,
+        origin,
+        chrome: options.chrome.as_ref().and_then(|path| path.to_str()),
+        has_sandbox: true,
+    };
+    let mut client = connect(&gateway.url, launch.capabilities()).await;
+    // A driver that root runs on this very machine is the one whose user we can tell.
+    if client.is_err() && is_root() && is_loopback(url) {
+        launch.has_sandbox = false;
+        client = connect(&gateway.url, launch.capabilities()).await;
     }
+    let client = client.map_err(failed)?;
+    let id = client.session_id().await.ok().flatten().unwrap_or_default();
+    Ok((client, Host::Remote { gateway, id }))
+}
+
+fn is_loopback(url: &Url) -> bool {
+    url.host().is_some_and(|host| match host {
+        UrlHost::Domain(name) => name == "localhost",
+        UrlHost::Ipv4(address) => address.is_loopback(),
+        UrlHost::Ipv6(address) => address.is_loopback(),
+    })
 }
 
 async fn connect(url: &str, capabilities: Capabilities) -> Result<Client, String> {
@@ -163,53 +188,4 @@ async fn connect(url: &str, capabilities: Capabilities) -> Result<Client, String
     // Otherwise dropping the client would ask a driver that may be stuck to end the session.
     client.persist().await.map_err(|error| error.to_string())?;
     Ok(client)
-}
-
-fn connector() -> HttpConnector {
-    let mut connector = HttpConnector::new();
-    connector.set_nodelay(true);
-    connector.set_connect_timeout(Some(Duration::from_secs(10)));
-    connector
-}
-
-fn capabilities(options: &Options, origin: &str, chrome: Option<&str>) -> Capabilities {
-    let mut args = Vec::from(CHROME_ARGS.map(String::from));
-    // Chrome refuses to start its sandbox as root.
-    if rustix::process::geteuid().is_root() {
-        args.push("--no-sandbox".into());
-    }
-    // Only loopback counts as secure by itself, and isolation needs a secure origin.
-    if options.listen.is_some() {
-        args.push(format!(
-            "--unsafely-treat-insecure-origin-as-secure={origin}"
-        ));
-    }
-    // Chrome reads only the last --js-flags, so the user's are joined to ours.
-    let mut js_flags = String::from("--js-flags=--expose-gc");
-    for arg in &options.chrome_args {
-        match arg.strip_prefix("--js-flags=") {
-            Some(flags) => js_flags = format!("{js_flags} {flags}"),
-            None => args.push(arg.clone()),
-        }
-    }
-    args.push(js_flags);
-    let mut chrome_options =
-        json!({"args": args, "devToolsEventsToLog": ["Tracing.tracingComplete"]});
-    if let Some(chrome) = chrome {
-        chrome_options["binary"] = chrome.into();
-    }
-    let entries = [
-        ("browserName", json!("chrome")),
-        // With any other strategy the driver runs scripts in the page while it loads.
-        ("pageLoadStrategy", json!("none")),
-        (
-            "goog:loggingPrefs",
-            json!({"browser": "ALL", "devtools": "ALL"}),
-        ),
-        ("goog:chromeOptions", chrome_options),
-    ];
-    entries
-        .map(|(key, value)| (key.to_owned(), value))
-        .into_iter()
-        .collect()
 }

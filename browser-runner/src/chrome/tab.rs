@@ -1,18 +1,17 @@
 //! What the probes can do to the tab. Nothing here has a deadline: the caller keeps one.
 
-use std::time::Duration;
-
 use fantoccini::Client;
 use planlab_rounds::SampleError;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use url::Url;
 
-use super::command::{cdp, take_log};
+use super::command::cdp;
+use super::events::{Event, TRACED};
 use crate::error::{transient, wrong};
-use crate::server::BLANK;
 
 /// A full collection that also empties V8's caches of compiled code.
-const COLLECT: &str = "gc({type: 'major', execution: 'sync', flavor: 'last-resort'})";
+pub(super) const COLLECT: &str = "gc({type: 'major', execution: 'sync', flavor: 'last-resort'})";
 
 pub(crate) struct Tab {
     pub(super) client: Client,
@@ -20,9 +19,17 @@ pub(crate) struct Tab {
     throttle: f64,
     height: Option<u32>,
     /// The blank page that the tab shows, unless it shows a target's.
-    parked_at: Option<String>,
+    pub(super) parked_at: Option<String>,
     /// The handle of the script that runs before each page's own.
-    preload: Option<Value>,
+    pub(super) preload: Option<Value>,
+    /// Those since the tab was last parked that nothing has taken yet.
+    pub(super) events: Vec<Event>,
+    /// How many workers and out-of-process frames the pages have started. Parking adds to it.
+    pub other_threads: usize,
+    /// Whether a target's code may be running, and so is to blame if time runs out.
+    pub is_page_open: bool,
+    /// The URL whose credentials the browser has been given last.
+    pub signed_in_to: Option<Url>,
     /// Known once it has been tried.
     pub memory_traits: Option<MemoryTraits>,
     /// What the probe is waiting for, to be named if time runs out.
@@ -33,21 +40,35 @@ pub(crate) struct Tab {
 #[derive(Clone, Copy)]
 pub(crate) struct MemoryTraits {
     pub counts_wasm: bool,
+    /// If so, it counts a shared memory once for each thread that has it.
+    pub counts_shared_wasm: bool,
     /// The bytes by which V8's number caches grow.
     pub number_caches: f64,
 }
 
 impl Tab {
-    pub(super) fn new(client: Client) -> Self {
-        Self {
+    pub(super) async fn open(client: Client) -> Result<Self, SampleError> {
+        let mut tab = Self {
             client,
             throttle: 1.0,
             height: None,
             parked_at: None,
             preload: None,
+            events: Vec::new(),
+            other_threads: 0,
+            is_page_open: false,
+            signed_in_to: None,
             memory_traits: None,
             awaited: "the browser".into(),
-        }
+        };
+        tab.cdp("Target.setDiscoverTargets", json!({"discover": true}))
+            .await?;
+        tab.preload(&crate::probes::faults::guard()).await?;
+        // The guard stays for good, and what the browser itself started is no page's.
+        tab.preload = None;
+        tab.gather_events().await?;
+        tab.events.clear();
+        Ok(tab)
     }
 
     pub async fn cdp(&self, method: &str, params: Value) -> Result<Value, SampleError> {
@@ -62,12 +83,10 @@ impl Tab {
             let text = thrown["exception"]["description"]
                 .as_str()
                 .unwrap_or("an exception");
-            return Err(transient(format!(
-                "a probe could not read the page: {text}"
-            )));
+            return Err(wrong(format!("a probe could not read the page: {text}")));
         }
         serde_json::from_value(reply["result"]["value"].take())
-            .map_err(|error| transient(format!("a probe read a value of the wrong kind: {error}")))
+            .map_err(|error| wrong(format!("a probe read a value of the wrong kind: {error}")))
     }
 
     /// Returns once the new document exists, which is before it has loaded.
@@ -76,43 +95,10 @@ impl Tab {
         self.awaited = url.to_owned();
         let reply = self.cdp("Page.navigate", json!({"url": url})).await?;
         match reply["errorText"].as_str() {
-            Some(error) => Err(transient(format!("cannot load {url}: {error}"))),
+            Some(error) => Err(wrong(format!("cannot load {url}: {error}"))),
             None if reply["isDownload"] == true => Err(wrong(format!("{url} is not a page"))),
             None => Ok(()),
         }
-    }
-
-    /// Leaves the tab idle on a blank page, with nothing of the last page in its heap.
-    ///
-    /// That page's garbage is then not collected on the next one's clock, and its compiled code
-    /// does not help a second load of the same target.
-    pub async fn park(&mut self, blank: &str) -> Result<(), SampleError> {
-        if self.parked_at.as_deref() == Some(blank) {
-            return Ok(());
-        }
-        self.awaited = "the page to close".into();
-        self.set_throttle(1.0).await?;
-        if let Some(identifier) = self.preload.take() {
-            let params = json!({"identifier": identifier});
-            self.cdp("Page.removeScriptToEvaluateOnNewDocument", params)
-                .await?;
-        }
-        self.navigate(blank).await?;
-        match blank.strip_suffix(BLANK) {
-            Some(origin) => self.clear_storage_and_collect(origin).await?,
-            None => self.collect_garbage().await?,
-        }
-        self.parked_at = Some(blank.to_owned());
-        Ok(())
-    }
-
-    /// All targets share the server's origin, and none may find what another stored.
-    async fn clear_storage_and_collect(&self, origin: &str) -> Result<(), SampleError> {
-        let kinds = "cookies,local_storage,indexeddb,cache_storage,file_systems";
-        let params = json!({"origin": origin, "storageTypes": kinds});
-        self.cdp("Storage.clearDataForOrigin", params).await?;
-        self.evaluate(&format!("name = ''; sessionStorage.clear(); {COLLECT}"))
-            .await
     }
 
     /// Runs `source` before the scripts of each page, until the tab is parked.
@@ -171,19 +157,13 @@ impl Tab {
     }
 
     /// The trace as the JSON that DevTools opens.
-    pub async fn stop_trace(&self) -> Result<String, SampleError> {
+    pub async fn stop_trace(&mut self) -> Result<String, SampleError> {
         self.cdp("Tracing.end", json!({})).await?;
-        // The driver relays no events, but it puts those that the session asked for in a log.
-        let event = loop {
-            match take_log(&self.client, "devtools").await?.pop() {
-                Some(event) => break serde_json::from_str::<Value>(&event).map_err(transient)?,
-                None => tokio::time::sleep(Duration::from_millis(5)).await,
-            }
-        };
-        if event["params"]["dataLossOccurred"] == true {
+        let traced = self.next_event(TRACED).await?;
+        if traced["dataLossOccurred"] == true {
             return Err(transient("the trace overflowed its buffer"));
         }
-        let handle = &event["params"]["stream"];
+        let handle = &traced["stream"];
         let mut trace = String::new();
         loop {
             let chunk = self.cdp("IO.read", json!({"handle": handle})).await?;

@@ -9,7 +9,8 @@ use serde_json::json;
 
 use super::{Result, Visit, table};
 use crate::Action;
-use crate::error::transient;
+use crate::error::{transient, wrong};
+use crate::server::Served;
 
 /// As js-framework-benchmark waits, so that what an app fetches late is counted.
 const NETWORK_IDLE: Duration = Duration::from_millis(500);
@@ -25,7 +26,11 @@ pub(crate) async fn files(visit: &mut Visit<'_>, action: &Action) -> Result<Vec<
     visit.server.idle(NETWORK_IDLE).await;
     let mut served = visit.server.served();
     served.retain(|path, _| !path.starts_with("/css/"));
-    Ok(served.into_values().collect())
+    let read = |(path, file): (&String, &Served)| {
+        file.read()
+            .map_err(|error| wrong(format!("cannot read {path}: {error}")))
+    };
+    served.iter().map(read).collect()
 }
 
 /// Compresses each file by itself, at the highest level.

@@ -1,11 +1,11 @@
 //! Pages that run themselves and set User Timing marks: `rere/`, `shape/`, scenarios and `page`.
 
-use planlab_rounds::{Measurement, Metric, SampleError};
+use planlab_rounds::{Measurement, Metric};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Result, Script, Visit, machine};
-use crate::error::{transient, wrong};
+use super::{Result, Script, Visit, was_interrupted};
+use crate::error::wrong;
 use crate::{Check, Playback};
 
 const SCRIPT: Script = Script(concat!(
@@ -35,7 +35,6 @@ pub(crate) struct Watch {
 enum Outcome {
     Finished(Finished),
     Wrong(String),
-    Threw(String),
 }
 
 /// Times are in milliseconds.
@@ -84,7 +83,7 @@ impl Watch {
 
 /// Loads the page under the throttle, and waits for its last mark.
 pub(crate) async fn run(visit: &mut Visit<'_>, watch: &Watch, throttle: f64) -> Result<Finished> {
-    visit.park().await?;
+    visit.prepare().await?;
     visit.tab.set_height(HEIGHT).await?;
     visit
         .tab
@@ -102,8 +101,7 @@ pub(crate) async fn run(visit: &mut Visit<'_>, watch: &Watch, throttle: f64) -> 
         {
             Ok(Outcome::Finished(finished)) => return Ok(finished),
             Ok(Outcome::Wrong(cause)) => return Err(wrong(cause)),
-            Ok(Outcome::Threw(cause)) => return Err(transient(cause)),
-            Err(error) if has_redirected(&error) => {}
+            Err(error) if was_interrupted(&error) => {}
             Err(error) => return Err(error),
         }
     }
@@ -122,19 +120,5 @@ pub(crate) async fn frame_rate(
     }
     let mut measurement = Measurement::default();
     measurement.values.insert(Metric::Fps, finished.fps);
-    visit.park().await?;
-    measurement.fps_cap = Some(machine::fps_cap(visit.tab).await?);
     Ok(measurement)
-}
-
-/// The document that was being watched went on to another, which is watched in its turn.
-fn has_redirected(error: &SampleError) -> bool {
-    let cause = error.to_string();
-    [
-        "target navigated",
-        "context was destroyed",
-        "aborted by navigation",
-    ]
-    .iter()
-    .any(|sign| cause.contains(sign))
 }

@@ -2,7 +2,7 @@
 
 use planlab_rounds::{Measurement, Metric, Part};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Result, Script, Visit, table};
 use crate::Action;
@@ -29,19 +29,23 @@ pub(crate) async fn measure(
 ) -> Result<Measurement> {
     let MemoryTraits {
         counts_wasm,
+        counts_shared_wasm,
         number_caches,
     } = traits(visit).await?;
     // Leaving the isolated origin ends its process, and with it whatever earlier pages left in V8.
     visit.tab.park("about:blank").await?;
     table::open(visit).await?;
     table::perform(visit.tab, actions).await?;
-    let tab = &*visit.tab;
+    let tab = &mut *visit.tab;
     table::SCRIPT.call::<()>(tab, "whenIdle", json!([])).await?;
 
     grow_number_caches(tab).await?;
+    let wasm = Wasm::of_page(tab).await?;
     let mut reading = read(tab).await?;
-    let reserved = wasm_reserved(tab).await?;
-    let uncounted = if counts_wasm { 0.0 } else { reserved } - number_caches;
+    let reserved = wasm.own + wasm.shared;
+    let counted =
+        f64::from(counts_wasm) * wasm.own + f64::from(counts_shared_wasm) * wasm.shared_by_thread;
+    let uncounted = reserved - counted - number_caches;
     if planted > 0.0 {
         let bytes = ((reading.bytes + uncounted) * planted).round();
         SCRIPT.call::<()>(tab, "hold", json!([bytes])).await?;
@@ -85,27 +89,69 @@ async fn traits(visit: &mut Visit<'_>) -> Result<MemoryTraits> {
     let empty = read(visit.tab).await?.bytes;
     grow_number_caches(visit.tab).await?;
     let grown = read(visit.tab).await?.bytes;
-    SCRIPT
-        .call::<()>(visit.tab, "holdWasm", json!([PLANTED]))
-        .await?;
-    let with_wasm = read(visit.tab).await?.bytes;
+    let mut counts = [false; 2];
+    for (counts, is_shared) in counts.iter_mut().zip([false, true]) {
+        SCRIPT
+            .call::<()>(visit.tab, "holdWasm", json!([PLANTED, is_shared]))
+            .await?;
+        *counts = read(visit.tab).await?.bytes - grown > PLANTED / 2.0;
+    }
     Ok(*visit.tab.memory_traits.insert(MemoryTraits {
-        counts_wasm: with_wasm - grown > PLANTED / 2.0,
+        counts_wasm: counts[0],
+        counts_shared_wasm: counts[1],
         number_caches: (grown - empty).max(0.0),
     }))
 }
 
-/// The length of every linear memory in the page's heap, exported or not.
-async fn wasm_reserved(tab: &Tab) -> Result<f64> {
-    const SUM: &str =
-        "function () { return this.reduce((sum, memory) => sum + memory.buffer.byteLength, 0); }";
+/// The bytes of linear memory in a page and its workers, exported or not.
+#[derive(Default)]
+struct Wasm {
+    /// In memories that one thread has to itself.
+    own: f64,
+    shared: f64,
+    /// Each shared memory, once for each thread that has it.
+    shared_by_thread: f64,
+}
+
+impl Wasm {
+    async fn of_page(tab: &mut Tab) -> Result<Self> {
+        let (mut wasm, mut shared) = (Self::default(), Vec::new());
+        let workers = tab.attach_to_workers().await?;
+        for session in [None].into_iter().chain(workers.iter().map(Some)) {
+            // A shared memory can be known again in another thread only by its length.
+            let mut known = shared.clone();
+            for (length, is_shared) in linear_memories(tab, session).await? {
+                if !is_shared {
+                    wasm.own += length;
+                    continue;
+                }
+                wasm.shared_by_thread += length;
+                match known.iter().position(|&other| other == length) {
+                    Some(at) => _ = known.swap_remove(at),
+                    None => shared.push(length),
+                }
+            }
+        }
+        wasm.shared = shared.iter().sum();
+        Ok(wasm)
+    }
+}
+
+/// The length of each linear memory in one thread's heap, and whether it is shared.
+async fn linear_memories(tab: &mut Tab, session: Option<&Value>) -> Result<Vec<(f64, bool)>> {
+    const DESCRIBE: &str = "function () {
+        return this.map(({ buffer }) => [buffer.byteLength, !(buffer instanceof ArrayBuffer)]);
+    }";
     let prototype = json!({"expression": "WebAssembly.Memory.prototype"});
-    let prototype = tab.cdp("Runtime.evaluate", prototype).await?;
+    let prototype = tab.cdp_in(session, "Runtime.evaluate", prototype).await?;
     let query = json!({"prototypeObjectId": prototype["result"]["objectId"]});
-    let memories = tab.cdp("Runtime.queryObjects", query).await?;
-    let call = json!({"objectId": memories["objects"]["objectId"], "functionDeclaration": SUM});
-    let sum = tab.cdp("Runtime.callFunctionOn", call).await?;
-    sum["result"]["value"]
-        .as_f64()
-        .ok_or_else(|| transient("wasm's memory could not be read"))
+    let memories = tab.cdp_in(session, "Runtime.queryObjects", query).await?;
+    let call = json!({
+        "objectId": memories["objects"]["objectId"],
+        "functionDeclaration": DESCRIBE,
+        "returnByValue": true,
+    });
+    let mut reply = tab.cdp_in(session, "Runtime.callFunctionOn", call).await?;
+    serde_json::from_value(reply["result"]["value"].take())
+        .map_err(|_| transient("wasm's memory could not be read"))
 }

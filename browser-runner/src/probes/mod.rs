@@ -2,6 +2,7 @@
 //!
 //! Their JavaScript is in `js/`. It is sent with each call and leaves no names in the page.
 
+pub(crate) mod faults;
 pub(crate) mod keyed;
 pub(crate) mod load;
 pub(crate) mod machine;
@@ -15,6 +16,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::chrome::Tab;
+use crate::credentials;
 use crate::server::Server;
 use crate::targets::Page;
 
@@ -36,14 +38,46 @@ impl Visit<'_> {
         }
     }
 
+    /// Parks the tab, ready for the page to be opened.
+    ///
+    /// Chrome refuses relative `fetch` calls from a document whose URL has credentials. So it is
+    /// given them in a load of their own, and remembers them for the loads that are measured.
+    async fn prepare(&mut self) -> Result<()> {
+        if let Page::Elsewhere(url) = self.page
+            && credentials::split(url).1.is_some()
+            && self.tab.signed_in_to.as_ref() != Some(url)
+        {
+            self.tab.is_page_open = true;
+            self.tab.navigate(url.as_str()).await?;
+            self.tab.signed_in_to = Some(url.clone());
+        }
+        self.park().await?;
+        self.tab.other_threads = 0;
+        Ok(())
+    }
+
     /// Begins to load the page.
     async fn open(&mut self, query: &str) -> Result<()> {
         let url = match self.page {
             Page::Served(site) => self.server.mount(site),
-            Page::Elsewhere(url) => url.to_string(),
+            Page::Elsewhere(url) => credentials::split(url).0.into(),
         };
+        self.tab.is_page_open = true;
         self.tab.navigate(&format!("{url}{query}")).await
     }
+}
+
+/// Whether a call ended because its document went on to another, or because a frame of another
+/// site opened a dialog, which the driver then closes. Either way the call can be made again.
+fn was_interrupted(error: &SampleError) -> bool {
+    const SIGNS: [&str; 4] = [
+        "target navigated",
+        "context was destroyed",
+        "aborted by navigation",
+        "unexpected alert open",
+    ];
+    let cause = error.to_string();
+    matches!(error, SampleError::Transient(_)) && SIGNS.iter().any(|sign| cause.contains(sign))
 }
 
 /// Source text that declares functions.

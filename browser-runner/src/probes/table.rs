@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use planlab_rounds::{Measurement, Metric, Part};
+use planlab_rounds::{Measurement, Metric, Part, SampleError};
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
@@ -100,7 +100,7 @@ pub(super) async fn open(visit: &mut Visit<'_>) -> Result<()> {
 }
 
 pub(super) async fn begin_loading(visit: &mut Visit<'_>, throttle: f64) -> Result<()> {
-    visit.park().await?;
+    visit.prepare().await?;
     visit.tab.set_height(HEIGHT).await?;
     visit.tab.set_throttle(throttle).await?;
     visit.open("").await
@@ -112,7 +112,7 @@ pub(super) async fn finish_loading(visit: &mut Visit<'_>) -> Result<()> {
         .await?;
     let button = json!([{"selector": RUN}]);
     if let Some(unmet) = await_checks(visit.tab, &button).await? {
-        return Err(transient(format!("the table app did not start: {unmet}")));
+        return Err(wrong(format!("the table app did not start: {unmet}")));
     }
     visit.server.idle(QUIET).await;
     SCRIPT.call(visit.tab, "whenIdle", json!([])).await
@@ -123,12 +123,28 @@ pub(super) async fn perform(
     tab: &mut Tab,
     actions: impl IntoIterator<Item = &Action>,
 ) -> Result<()> {
-    for action in actions {
-        let point = aim(tab, &action.selector).await?;
-        tab.click(point).await?;
-        check(tab, action).await?;
+    for (index, action) in actions.into_iter().enumerate() {
+        let result = click_and_check(tab, action).await;
+        // An app whose buttons are in its HTML can be clicked before it listens, on a slow load.
+        if index == 0 && matches!(result, Err(SampleError::Wrong(_))) && !has_rows(tab).await? {
+            click_and_check(tab, action).await?;
+        } else {
+            result?;
+        }
     }
     Ok(())
+}
+
+async fn click_and_check(tab: &mut Tab, action: &Action) -> Result<()> {
+    let point = aim(tab, &action.selector).await?;
+    tab.click(point).await?;
+    check(tab, action).await
+}
+
+async fn has_rows(tab: &Tab) -> Result<bool> {
+    let checks = json!([[{"selector": "tbody>tr"}]]);
+    let unmet: Option<String> = SCRIPT.call(tab, "firstUnmet", checks).await?;
+    Ok(unmet.is_none())
 }
 
 async fn aim(tab: &mut Tab, selector: &str) -> Result<[f64; 2]> {
@@ -147,16 +163,10 @@ async fn check(tab: &Tab, action: &Action) -> Result<()> {
     let Some(unmet) = await_checks(tab, &checks).await? else {
         return Ok(());
     };
-    let cause = format!("wrong DOM after a click on `{}`: {unmet}", action.selector);
-    // An app whose buttons are in its HTML can be clicked before it listens, on a slow load.
-    let has_rows = json!([[{"selector": "tbody>tr"}]]);
-    match SCRIPT
-        .call::<Option<String>>(tab, "firstUnmet", has_rows)
-        .await?
-    {
-        Some(_) => Err(transient(cause)),
-        None => Err(wrong(cause)),
-    }
+    let selector = &action.selector;
+    Err(wrong(format!(
+        "wrong DOM after a click on `{selector}`: {unmet}"
+    )))
 }
 
 /// Gives an app that renders later about five seconds, and then says what is still wrong.

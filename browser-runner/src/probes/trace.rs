@@ -46,8 +46,6 @@ pub(super) enum TraceError {
     NotOneClick { kind: String, count: usize },
     #[error("the trace has no frame after the click")]
     NoCommit,
-    #[error("the click asked for several animation frames and got one, so its wait cannot be told")]
-    AmbiguousFrame,
 }
 
 /// Times are in microseconds.
@@ -110,7 +108,7 @@ pub(super) fn split(trace: &str, start_event: &str) -> Result<Split, TraceError>
             .any(|prefix| event.name.starts_with(prefix))
     };
     Ok(Split {
-        total: (commit.end() - click.ts - excess_wait(click, commit, &during)?) / 1000.0,
+        total: (commit.end() - click.ts - excess_wait(click, commit, &during)) / 1000.0,
         script: milliseconds(&|event| {
             event.dispatches(start_event) || (event.is(&SCRIPT) && !event.is_probe())
         }),
@@ -166,7 +164,8 @@ fn last_commit_of<'a>(click: &Event, events: &'a [Event]) -> Result<&'a Event, T
 }
 
 /// How much longer than one frame an app that renders in `requestAnimationFrame` was kept waiting.
-fn excess_wait(click: &Event, commit: &Event, during: &[&Event]) -> Result<f64, TraceError> {
+/// Where several frames were asked for, the wait cannot be told, and all of it is charged.
+fn excess_wait(click: &Event, commit: &Event, during: &[&Event]) -> f64 {
     let own = || during.iter().filter(|event| event.pid == click.pid);
     let requests =
         own().filter(|event| event.name == "RequestAnimationFrame" && event.ts <= click.end());
@@ -178,14 +177,13 @@ fn excess_wait(click: &Event, commit: &Event, during: &[&Event]) -> Result<f64, 
             let was_busy = own().any(|event| {
                 event.is(&["Layout"]) && event.ts > click.end() && event.ts < frame.ts
             });
-            Ok(if was_busy {
+            if was_busy {
                 0.0
             } else {
                 (frame.ts - click.end() - ONE_FRAME).max(0.0)
-            })
+            }
         }
-        (2.., [_]) => Err(TraceError::AmbiguousFrame),
-        _ => Ok(0.0),
+        _ => 0.0,
     }
 }
 
@@ -282,10 +280,7 @@ mod tests {
         };
         assert_eq!(wait(("Paint", 36, 1)).unwrap().total, 30.0);
         assert_eq!(wait(("Layout", 10, 1)).unwrap().total, 40.0);
-        assert!(matches!(
-            wait(("RequestAnimationFrame", 2, 0)),
-            Err(TraceError::AmbiguousFrame)
-        ));
+        assert_eq!(wait(("RequestAnimationFrame", 2, 0)).unwrap().total, 40.0);
     }
 
     #[test]

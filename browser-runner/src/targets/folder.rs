@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::Deserialize;
 
-use super::TableRules;
+use super::{TableRules, base_path};
 use crate::{App, Content, Mount, Site, TargetError};
 
 const INDEX: &str = "index.html";
@@ -41,8 +41,10 @@ impl Folder {
             && path.is_file()
         {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let entry = format!("/{}", utf8_percent_encode(&name, NON_ALPHANUMERIC));
-            return Ok(Self::Page(at_root(path.parent().unwrap_or(&path), entry)));
+            return Ok(Self::Page(plain_site(
+                path.parent().unwrap_or(&path),
+                Some(&name),
+            )));
         }
         // The app's folder may be a link that was put in the checkout.
         let spellings = [std::path::absolute(given)?, path.clone()];
@@ -56,7 +58,7 @@ impl Folder {
         if !apps.is_empty() {
             Ok(Self::Rere(apps))
         } else if path.join(INDEX).is_file() {
-            Ok(Self::Page(at_root(&path, "/".into())))
+            Ok(Self::Page(plain_site(&path, None)))
         } else {
             Err(TargetError::NothingToMeasure(given.into()))
         }
@@ -144,14 +146,22 @@ fn rere_apps(framework: &Path, names: &[&'static str]) -> BTreeMap<&'static str,
         let root = [app.join("dist"), app]
             .into_iter()
             .find(|root| root.join(INDEX).is_file())?;
-        Some((name, at_root(&root, "/".into())))
+        Some((name, plain_site(&root, None)))
     };
     names.iter().copied().filter_map(built).collect()
 }
 
-fn at_root(folder: &Path, entry: String) -> Site {
-    let mounts = vec![mount("/", folder)];
-    Site { entry, mounts }
+/// A folder at its base path and at the root, opened at `page` or else at its index.
+fn plain_site(folder: &Path, page: Option<&str>) -> Site {
+    let base = base_path::of(folder, &folder.join(page.unwrap_or(INDEX)));
+    let page = utf8_percent_encode(page.unwrap_or_default(), NON_ALPHANUMERIC);
+    let decoded = percent_decode_str(&base).decode_utf8_lossy();
+    let mut mounts = vec![mount(&decoded, folder), mount("/", folder)];
+    mounts.dedup();
+    Site {
+        entry: format!("{base}{page}"),
+        mounts,
+    }
 }
 
 fn mount(path: &str, folder: &Path) -> Mount {

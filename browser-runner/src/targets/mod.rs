@@ -1,5 +1,6 @@
 //! What can be measured: from the text on the command line to the page that runs a workload.
 
+mod base_path;
 mod folder;
 mod revision;
 
@@ -12,7 +13,7 @@ use planlab_rounds::SampleError;
 use url::Url;
 
 use crate::scratch::Scratch;
-use crate::{App, Options, Site, TargetError, Workload};
+use crate::{App, Options, Site, TargetError, Workload, without_credentials};
 use folder::Folder;
 
 /// A target as the user named it. Parsing builds nothing, so every name can be checked first.
@@ -38,7 +39,7 @@ pub struct Target {
     /// The share by which every sample is made worse.
     pub(crate) planted: f64,
     /// A revision's files last as long as this does.
-    _worktree: Option<Arc<Scratch>>,
+    _checkout: Option<Arc<Scratch>>,
 }
 
 type Supplier = dyn Fn(&Workload) -> Option<Result<Site, SampleError>>;
@@ -78,15 +79,17 @@ impl FromStr for TargetSpec {
     type Err = TargetError;
 
     fn from_str(text: &str) -> Result<Self, TargetError> {
-        let name = text.to_owned();
+        let name = without_credentials(text);
         let form = if let Some(revision) = text.strip_prefix("git:") {
             Form::Revision(revision.into())
         } else if text.starts_with("http://") || text.starts_with("https://") {
-            let text = name.clone();
-            Form::Url(
-                text.parse()
-                    .map_err(|cause| TargetError::Url { text, cause })?,
-            )
+            Form::Url(text.parse().map_err(|cause| {
+                // Where the credentials of an invalid URL end cannot be told, so none of it is shown.
+                let text = text
+                    .rsplit_once('@')
+                    .map_or(text.into(), |(_, rest)| format!("…@{rest}"));
+                TargetError::Url { text, cause }
+            })?)
         } else if Path::new(text).exists() {
             Form::Folder(text.into())
         } else {
@@ -105,13 +108,13 @@ impl TargetSpec {
         options: &Options,
         announce: impl FnOnce(&str),
     ) -> Result<Target, TargetError> {
-        let (mut version, mut worktree) = (None, None);
+        let (mut version, mut checkout) = (None, None);
         let source = match &self.form {
             Form::Url(url) => Source::Url(url.clone()),
             Form::Folder(path) => Source::Folder(Folder::open(path, &options.rere_apps)?),
             Form::Revision(revision) => {
                 let built = revision::build(revision, options, announce)?;
-                (version, worktree) = (Some(built.commit), Some(Arc::new(built.worktree)));
+                (version, checkout) = (Some(built.commit), Some(Arc::new(built.checkout)));
                 Source::Folder(built.folder)
             }
         };
@@ -120,7 +123,7 @@ impl TargetSpec {
             version,
             source,
             planted: 0.0,
-            _worktree: worktree,
+            _checkout: checkout,
         })
     }
 }
@@ -137,7 +140,7 @@ impl Target {
             version,
             source: Source::Supplied(Rc::new(sites)),
             planted: 0.0,
-            _worktree: None,
+            _checkout: None,
         }
     }
 

@@ -1,4 +1,4 @@
-//! A `git:` target: a revision of the current repository, built in a temporary worktree.
+//! A `git:` target: a revision of the current repository, built in a temporary checkout.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,8 +9,7 @@ use super::folder::Folder;
 use crate::scratch::Scratch;
 use crate::{Options, TargetError};
 
-/// The second `--force` covers a worktree whose checkout was cut short, which leaves it locked.
-const FORGET_WORKTREE: &str = r#"git -C "$1/tree" worktree remove --force --force "$1/tree""#;
+const CHECK_OUT: &str = include_str!("checkout.sh");
 
 /// A git hook sets these, and with them a checkout would write to the user's own index.
 const HOOK_VARIABLES: [&str; 3] = ["GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"];
@@ -18,10 +17,10 @@ const HOOK_VARIABLES: [&str; 3] = ["GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"]
 pub(super) struct Built {
     pub commit: String,
     pub folder: Folder,
-    pub worktree: Scratch,
+    pub checkout: Scratch,
 }
 
-/// `--build` and `--dist` are taken from the same place in the worktree as the user is at in theirs.
+/// `--build` and `--dist` are taken from the same place in the checkout as the user is at in theirs.
 pub(super) fn build(
     revision: &str,
     options: &Options,
@@ -46,24 +45,18 @@ pub(super) fn build(
     })?;
     announce(&format!("building git:{revision} ({commit:.10})"));
 
-    let mut worktree = Scratch::with_cleanup(FORGET_WORKTREE)?;
-    let tree = worktree.path().join("tree");
-    let add = [
-        "-c",
-        "core.hooksPath=/dev/null",
-        "worktree",
-        "add",
-        "--quiet",
-        "--detach",
-    ];
-    let status = run(&mut worktree, options, "git", |git| {
-        git.current_dir(&options.repository)
-            .args(add)
+    let mut checkout = Scratch::new()?;
+    let tree = checkout.path().join("tree");
+    let status = run(&mut checkout, options, |sh| {
+        sh.args([CHECK_OUT, "sh"])
             .arg(&tree)
             .arg(&commit)
+            .current_dir(&options.repository)
     })?;
     if !status.success() {
-        return Err(refused(format!("`git worktree add` failed ({status})")));
+        return Err(refused(format!(
+            "git failed ({status}): see its output above"
+        )));
     }
     let here = tree.join(here);
     if !here.is_dir() {
@@ -72,8 +65,8 @@ pub(super) fn build(
         ));
     }
     if let Some(command) = &options.build {
-        let status = run(&mut worktree, options, "/bin/sh", |sh| {
-            sh.args(["-c", command]).current_dir(&here)
+        let status = run(&mut checkout, options, |sh| {
+            sh.arg(command).current_dir(&here)
         })?;
         if !status.success() {
             let (revision, status) = (revision.into(), status.to_string());
@@ -84,7 +77,7 @@ pub(super) fn build(
     Ok(Built {
         commit,
         folder,
-        worktree,
+        checkout,
     })
 }
 
@@ -109,18 +102,17 @@ fn open_dist(
     }
 }
 
-/// Runs a program to its end, with its output on stderr.
+/// Runs a shell script to its end, with its output on stderr.
 fn run(
     scratch: &mut Scratch,
     options: &Options,
-    program: &str,
     configure: impl FnOnce(&mut Command) -> &mut Command,
 ) -> Result<ExitStatus, TargetError> {
-    let child = scratch.spawn(program, |command| {
+    let child = scratch.spawn("/bin/sh", |command| {
         for variable in HOOK_VARIABLES {
             command.env_remove(variable);
         }
-        configure(command.stdout(io::stderr()))
+        configure(command.arg("-c").stdout(io::stderr()))
     })?;
     let status = loop {
         match child.try_wait()? {

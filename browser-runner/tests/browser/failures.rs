@@ -1,11 +1,12 @@
-//! What goes wrong costs one attempt, names its cause, and leaves the executor usable.
+//! What goes wrong names its cause and leaves the executor usable. Only a fault of the browser or
+//! the driver may be tried again.
 
 use std::fs;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use planlab_browser_runner::{BrowserExecutor, Options};
-use planlab_rounds::{Failure, Metric, SampleError};
+use planlab_rounds::{Failure, SampleError};
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::support::{Files, Lab, MARKS, assert_says, target};
@@ -18,13 +19,12 @@ fn failure_of(script: &str, options: Options, timeout: Option<Duration>) -> Fail
     let patient = lab.timeout;
     lab.sample(0, "page").unwrap();
     lab.timeout = timeout.unwrap_or(patient);
-    let failure = lab.transient(1);
+    let Err(SampleError::Wrong(failure)) = lab.sample(1, "page") else {
+        panic!("the page did not fail for good");
+    };
     assert_says(failure.console.concat(), "last words");
     lab.timeout = patient;
-    assert_eq!(
-        lab.sample(0, "page").unwrap().value(Metric::Time),
-        Some(25.0)
-    );
+    lab.assert_finishes(0);
     failure
 }
 
@@ -38,6 +38,75 @@ fn a_page_that_throws_fails_at_once() {
         None,
     );
     assert_says(failure.cause, "threw: Error: boom");
+}
+
+#[test]
+fn a_candidate_may_throw_only_what_the_baseline_throws() {
+    let files = Files::new();
+    let page = |name: &str, html: String| {
+        let harmless = format!("<script>{}.track()</script>", &name[..1]);
+        target(files.write(&format!("{name}/index.html"), &(harmless + &html)))
+    };
+    let (start, done) = MARKS.split_once(';').unwrap();
+    let broken = [
+        (
+            "finally",
+            format!("<script>{start}; try {{ null.x }} finally {{ {done} }}</script>"),
+            "null",
+        ),
+        (
+            "async",
+            format!(
+                "<script>(async () => {{ {start}; try {{ await 1; null.x }} finally {{ {done} }} }})()</script>"
+            ),
+            "null",
+        ),
+        (
+            "before",
+            format!("<script>null.x</script><script>{MARKS}</script>"),
+            "null",
+        ),
+        (
+            "handled",
+            format!("<script>onerror = () => true; null.x</script><script>{MARKS}</script>"),
+            "null",
+        ),
+        (
+            "script",
+            format!("<script src=app.js></script><script>{MARKS}</script>"),
+            "/app.js",
+        ),
+        (
+            "unstyled",
+            format!("<link rel=stylesheet href=app.css><script>{MARKS}</script>"),
+            "/app.css",
+        ),
+        (
+            "checked",
+            format!("<script>{MARKS} performance.mark(':failed', {{detail: 'no rows'}})</script>"),
+            "no rows",
+        ),
+    ];
+    let sound = ["old", "new"].map(|name| page(name, format!("<script>{MARKS}</script>")));
+    let others = broken
+        .iter()
+        .map(|(name, html, _)| page(name, html.clone()));
+    let mut lab = Lab::new(sound.into_iter().chain(others).collect::<Vec<_>>());
+
+    // The baseline has not been loaded yet.
+    lab.assert_finishes(1);
+    for (target, (_, _, cause)) in (2..).zip(broken) {
+        assert_says(lab.wrong(target, "page"), cause);
+    }
+    lab.assert_finishes(0);
+}
+
+#[test]
+fn what_a_failure_keeps_of_a_page_is_bounded() {
+    let script = "const long = 'x'.repeat(1e5); for (let line = 0; line < 60; line++) console.log('last words', long);
+        performance.mark(':failed', {detail: long})";
+    let failure = failure_of(script, Options::default(), None);
+    assert!(format!("{failure:?}").len() < 15_000);
 }
 
 #[test]
@@ -83,11 +152,11 @@ fn a_dead_driver_is_replaced() {
         .parse()
         .unwrap();
     kill_process(Pid::from_raw(pid).unwrap(), Signal::KILL).unwrap();
-    assert_says(lab.transient(0).cause, "the driver died");
-    assert_eq!(
-        lab.sample(0, "page").unwrap().value(Metric::Time),
-        Some(25.0)
-    );
+    let Err(SampleError::Transient(failure)) = lab.sample(0, "page") else {
+        panic!("the target was blamed");
+    };
+    assert_says(failure.cause, "the driver died");
+    lab.assert_finishes(0);
 }
 
 #[test]

@@ -2,9 +2,12 @@
 
 mod catalogue;
 mod failures;
+mod host;
+mod isolation;
 mod pages;
 #[cfg(target_os = "linux")]
 mod processes;
+mod remote;
 mod support;
 mod table;
 mod targets;

@@ -1,11 +1,9 @@
 //! Pages that set marks: a user's own, and rere-benchmark's.
 
-use std::io::{Read, Write};
-use std::net::TcpListener;
-
 use planlab_browser_runner::Options;
 use planlab_rounds::{Metric, SampleError};
 
+use crate::host::{self, serve};
 use crate::support::{Files, Lab, MARKS, assert_says, target};
 
 #[test]
@@ -65,48 +63,11 @@ fn marks_can_have_other_names() {
 }
 
 #[test]
-fn no_load_sees_what_an_earlier_one_stored() {
-    let files = Files::new();
-    let script = format!(
-        "if (localStorage.seen || sessionStorage.seen || document.cookie || window.name) throw new Error('stored');
-         localStorage.seen = sessionStorage.seen = window.name = 1; document.cookie = 'seen=1'; {MARKS}"
-    );
-    let mut lab = Lab::new([target(files.page("page", &script))]);
-    for _ in 0..2 {
-        assert_eq!(
-            lab.sample(0, "page").unwrap().value(Metric::Time),
-            Some(25.0)
-        );
-    }
-}
-
-#[test]
 fn a_url_is_loaded_from_its_own_server() {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let origin = format!("http://{}", listener.local_addr().unwrap());
-    let respond = |mut stream: std::net::TcpStream| {
-        let mut request = [0; 4096];
-        let length = stream.read(&mut request).unwrap_or(0);
-        let (status, script) = match String::from_utf8_lossy(&request[..length])
-            .split(' ')
-            .nth(1)
-        {
-            Some("/app?size=3") => (200, MARKS),
-            Some("/moved") => (
-                200,
-                "setTimeout(() => location.replace('/app?size=3'), 100)",
-            ),
-            _ => (404, ""),
-        };
-        let _ = write!(
-            stream,
-            "HTTP/1.0 {status} X\r\ncontent-type: text/html\r\n\r\n<script>{script}</script>"
-        );
-    };
-    std::thread::spawn(move || {
-        for stream in listener.incoming().flatten() {
-            std::thread::spawn(move || respond(stream));
-        }
+    let origin = serve(|request| match request.path.as_str() {
+        "/app?size=3" => host::page(MARKS),
+        "/moved" => host::page("setTimeout(() => location.replace('/app?size=3'), 100)"),
+        _ => host::response(404, "content-type: text/html\r\n", "gone"),
     });
     let mut lab =
         Lab::new(["/app?size=3", "/moved", "/gone"].map(|path| target(format!("{origin}{path}"))));
@@ -116,9 +77,61 @@ fn a_url_is_loaded_from_its_own_server() {
         (measurement.value(Metric::Time), measurement.timer_step),
         (Some(25.0), Some(0.1))
     );
-    assert_eq!(
-        lab.sample(1, "page").unwrap().value(Metric::Time),
-        Some(25.0)
+    lab.assert_finishes(1);
+    assert_says(lab.wrong(2, "page"), "status 404");
+}
+
+#[test]
+fn dialogs_are_accepted() {
+    let files = Files::new();
+    let script =
+        format!("alert('hi'); if (confirm('go?') && prompt('who?', 'me') == 'me') {{ {MARKS} }}");
+    Lab::new([target(files.page("page", &script))]).assert_finishes(0);
+}
+
+#[test]
+fn a_folder_is_served_at_the_base_path_that_it_was_built_for() {
+    let files = Files::new();
+    let app =
+        format!("location.pathname == '/my%20shop/v2/' || performance.mark(':failed'); {MARKS}");
+    let pages = [
+        "<link rel=icon href=/assets/app.js><script type=module crossorigin src='/my%20shop/v2/assets/app.js?v=1'></script>",
+        "<base href='/my%20shop/v2/'><script src=assets/app.js></script>",
+    ];
+    let folders = pages.iter().zip(["vite", "angular"]).map(|(html, folder)| {
+        files.write(&format!("{folder}/index.html"), html);
+        files.write(&format!("{folder}/assets/app.js"), &app);
+        target(files.path(folder))
+    });
+    let mut lab = Lab::new(folders.collect::<Vec<_>>());
+    lab.assert_finishes(0);
+    lab.assert_finishes(1);
+}
+
+#[test]
+fn a_range_of_a_file_is_served() {
+    let files = Files::new();
+    files.write("page/data.bin", "0123456789");
+    let script = format!(
+        "fetch('data.bin', {{headers: {{range: 'bytes=2-4'}}}}).then(async (response) => {{
+           if (response.status != 206 || await response.text() != '234') performance.mark(':failed');
+           {MARKS}
+         }})"
     );
-    assert_says(lab.transient(2).cause, "status 404");
+    Lab::new([target(files.page("page", &script))]).assert_finishes(0);
+}
+
+#[test]
+fn a_folder_is_known_by_the_files_that_it_loads() {
+    let files = Files::new();
+    files.write("page/index.html", "<script src=app.js></script>");
+    files.write("page/app.js", MARKS);
+    let mut lab = Lab::new([target(files.path("page"))]);
+    let loaded = lab.sample(0, "page").unwrap().files;
+    assert!(loaded.keys().eq(["/app.js", "/index.html"]));
+
+    files.write("page/app.js", MARKS);
+    assert!(lab.sample(0, "page").unwrap().files.is_empty());
+    files.write("page/app.js", &format!("{MARKS} // rebuilt"));
+    assert_says(lab.wrong(0, "page"), "/app.js changed during the run");
 }

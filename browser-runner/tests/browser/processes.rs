@@ -38,6 +38,8 @@ fn start_run(files: &Files, temporary: &Path) -> Child {
         ])
         .env("PLANLAB_TEST_PAGE", page)
         .env("TMPDIR", temporary)
+        .env("HOME", files.path("home"))
+        .env_remove("XDG_CACHE_HOME")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .process_group(0)
@@ -88,6 +90,7 @@ fn nothing_outlives_a_run() {
     assert!(traces_of(&second) > 3);
     assert!(other.wait().unwrap().success());
     assert_soon(|| traces_of(&second) == 0);
+    assert!(!files.path("home/.cache").exists());
 }
 
 /// A chromedriver in a network namespace of its own, at the far end of a virtual cable.
@@ -183,8 +186,14 @@ fn a_browser_on_another_host_reaches_the_pages_only_with_listen() {
         webdriver: format!("http://{}:4444/wd/hub", host.far).parse().ok(),
         ..Options::default()
     };
-    let refusal = BrowserExecutor::start(options.clone(), targets.to_vec(), Vec::new());
-    assert_says(refusal.err().unwrap(), "--listen");
+    let refusal = |options: &Options| {
+        let started = BrowserExecutor::start(options.clone(), targets.to_vec(), Vec::new());
+        started.err().unwrap()
+    };
+    // That Chrome runs as root, as this test does, and keeps its sandbox all the same.
+    assert_says(refusal(&options), "gave no session");
+    options.chrome_args.push("--no-sandbox".into());
+    assert_says(refusal(&options), "--listen");
 
     options.listen = host.near.parse().ok();
     let mut lab = Lab::with(options, targets);

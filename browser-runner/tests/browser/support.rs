@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use planlab_browser_runner::{BrowserExecutor, Options, Target};
-use planlab_rounds::{Executor, Failure, Measurement, Request, SampleError};
+use planlab_rounds::{Executor, Measurement, Method, Metric, Request, SampleError};
 use tempfile::TempDir;
 
 // Each crate that uses this file has its own targets and workloads.
@@ -69,8 +69,9 @@ pub fn target(path: impl AsRef<Path>) -> Target {
 }
 
 pub struct Lab {
-    executor: BrowserExecutor,
+    pub executor: BrowserExecutor,
     pub throttle: Option<f64>,
+    pub method: Method,
     pub timeout: Duration,
 }
 
@@ -83,6 +84,7 @@ impl Lab {
         Self {
             executor: BrowserExecutor::start(options, targets.into(), workloads()).unwrap(),
             throttle: Some(1.0),
+            method: Method::Solo,
             timeout: Duration::from_secs(180),
         }
     }
@@ -92,9 +94,9 @@ impl Lab {
         self.executor.sample(&Request {
             row: &workload.unwrap().row(self.throttle),
             row_index: 0,
-            method: Default::default(),
             target,
             block: 0,
+            method: self.method,
             timeout: self.timeout,
         })
     }
@@ -107,12 +109,11 @@ impl Lab {
         }
     }
 
+    /// Takes a sample of a page that sets [`MARKS`].
     #[track_caller]
-    pub fn transient(&mut self, target: usize) -> Failure {
-        match self.sample(target, "page") {
-            Err(SampleError::Transient(failure)) => failure,
-            other => panic!("expected a failure worth a retry, and got {other:?}"),
-        }
+    pub fn assert_finishes(&mut self, target: usize) {
+        let time = self.sample(target, "page").unwrap().value(Metric::Time);
+        assert_eq!(time, Some(25.0));
     }
 }
 

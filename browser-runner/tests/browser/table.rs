@@ -94,6 +94,29 @@ fn memory_counts_wasm_once_and_rows_as_dom() {
 }
 
 #[test]
+fn memory_counts_the_wasm_of_workers_and_a_shared_memory_once() {
+    let files = Files::new();
+    let mut lab = Lab::new([
+        app(&files, "keyed/plain", ""),
+        app(&files, "keyed/worker", "worker"),
+    ]);
+    let [plain, worker] = [0, 1].map(|target| lab.sample(target, "memory/ready").unwrap());
+    assert_eq!(worker.parts[&Part::WasmReserved], 32.0 + 8.0);
+    let added = worker.value(Metric::Memory).unwrap() - plain.value(Metric::Memory).unwrap();
+    assert!((40.0..41.0).contains(&added), "{added}");
+}
+
+#[test]
+fn a_table_that_throws_unlike_the_baseline_is_never_a_timing() {
+    let files = Files::new();
+    let apps = ["", "throws"].map(|traits| app(&files, &format!("non-keyed/app{traits}"), traits));
+    assert_says(
+        Lab::new(apps).wrong(1, "load/first-paint"),
+        "unlike the baseline",
+    );
+}
+
+#[test]
 fn memory_leaves_out_whether_the_number_caches_happened_to_grow() {
     let files = Files::new();
     let mut lab = Lab::new([

@@ -23,6 +23,11 @@ fn a_target_that_cannot_be_measured_says_why() {
 
     assert_says(refusal("plam"), "no folder");
     assert_says(refusal("http://"), "not a valid URL");
+    assert!(
+        !refusal("http://ann:s3cret/@host")
+            .to_string()
+            .contains("s3cret")
+    );
     assert_says(of_folder("empty"), "nothing to measure");
     assert_says(of_folder("stray"), "outside its checkout");
     assert_says(
@@ -54,12 +59,19 @@ fn a_revision_is_built_apart_from_the_working_tree() {
         String::from_utf8(output.stdout).unwrap()
     };
     files.page("app/src", MARKS);
-    for command in ["init --quiet", "add .", "commit --quiet -m first"] {
+    for command in ["init --quiet", "add .", "commit --quiet -m first", "tag v1"] {
         git(command);
     }
     let edited = files.write("app/src/index.html", "not committed");
-    let state =
-        || git("status --porcelain --ignored") + &git("worktree list") + &git("reflog --all");
+    let hooks = || format!("{}", files.path(".git/hooks/pre-commit").exists());
+    let state = || {
+        git("status --porcelain --ignored")
+            + &git("worktree list")
+            + &git("reflog --all")
+            + &git("config --local --list")
+            + &git("for-each-ref")
+            + &hooks()
+    };
     let before = state();
     let revision = |name, build: &str, dist: &str| {
         let options = Options {
@@ -84,7 +96,9 @@ fn a_revision_is_built_apart_from_the_working_tree() {
         revision("git:HEAD", "true", "../..").err().unwrap(),
         "leaves the revision's own tree",
     );
-    let built = revision("git:HEAD", "cp -R src out", "out").unwrap();
+    let intrusive = "git describe --tags >/dev/null && touch \"$(git rev-parse --git-path hooks)/pre-commit\" \
+        && git config core.hooksPath .husky && git tag built && cp -R src out";
+    let built = revision("git:HEAD", intrusive, "out").unwrap();
     assert_eq!(
         built.describe().version.unwrap(),
         git("rev-parse HEAD").trim()

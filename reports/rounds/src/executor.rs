@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Measurement, Row};
+use crate::{Measurement, Row, Run};
 
 /// Takes one sample: a page load in the browser, a fresh engine natively.
 ///
@@ -13,15 +13,21 @@ use crate::{Measurement, Row};
 pub trait Executor {
     /// Measures every metric of `request.row` on one target, and checks the result.
     fn sample(&mut self, request: &Request<'_>) -> Result<Measurement, SampleError>;
+
+    /// Called before `earlier` is resumed. Says what has changed, if new samples would be of
+    /// another build than its own.
+    fn recall(&mut self, _earlier: &Run) -> Result<(), String> {
+        Ok(())
+    }
 }
 
 /// The sample that the schedule wants next.
 #[derive(Debug, Clone, Copy)]
 pub struct Request<'a> {
     pub row: &'a Row,
-    /// The row's position in [`Run::rows`](crate::Run::rows).
+    /// The row's position in [`Run::rows`].
     pub row_index: usize,
-    /// The target's position in [`Run::targets`](crate::Run::targets). The baseline is 0.
+    /// The target's position in [`Run::targets`]. The baseline is 0.
     pub target: usize,
     /// The row's block, from 0. All samples of a block must do the same work, so any seed or
     /// repeat count may depend on this number but never on the target.

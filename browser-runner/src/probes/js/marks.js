@@ -3,7 +3,7 @@
 /* exported watchMarks */
 
 /** Milliseconds that a page has to set its first mark after an error. */
-const GRACE = 3000;
+const GRACE = 10_000;
 
 /**
  * The DOM is checked inside the page's call for the last mark, after the mark has taken its time.
@@ -18,6 +18,8 @@ function watchMarks({ start, done, checks, planted }) {
   const outcome = new Promise((resolve) => (report = resolve));
   Object.defineProperty(window, Symbol.for("planlab.outcome"), { value: outcome });
 
+  /** @type {Faults} */
+  const faults = Reflect.get(window, Symbol.for("planlab.faults"));
   /** @type {number | undefined} */
   let began;
   /** @type {unknown[]} */
@@ -33,7 +35,7 @@ function watchMarks({ start, done, checks, planted }) {
     if (name === start) began ??= entry.startTime;
     else if (name === done) report(finish(entry));
     else if (name === "fps") fps.push(entry.detail);
-    else if (name === ":failed") report({ wrong: `the page failed: ${entry.detail}` });
+    else if (name === ":failed") report({ wrong: (faults.failure ??= `the page failed: ${entry.detail}`) });
     return entry;
   };
 
@@ -56,30 +58,16 @@ function watchMarks({ start, done, checks, planted }) {
     };
   }
 
-  /**
-   * An error between the marks spoils the sample. One before them may be harmless, as many in real
-   * apps are, so it counts only if the page then fails to start.
-   * @param {string} threw
-   */
-  function fail(threw) {
-    if (began !== undefined) report({ threw });
-    else setTimeout(() => began ?? report({ threw }), GRACE);
-  }
-
-  // Capturing also catches the error of a script that did not load, which does not bubble.
-  addEventListener("error", (event) => {
-    const script = event.target instanceof HTMLScriptElement ? event.target.src : "";
-    if (script.startsWith(`${location.origin}/`)) {
-      fail(`the page could not load ${new URL(script).pathname}: is the app built?`);
-    } else if (event.target === window && !event.message?.startsWith("ResizeObserver loop")) {
-      fail(`the page threw: ${event.message}`);
-    }
-  }, true);
-  addEventListener("unhandledrejection", (event) => fail(`the page threw: ${event.reason}`));
+  // An error between the marks spoils the sample. Any other may be harmless, as many in real apps
+  // are, so it counts here only if the page then fails to start.
+  faults.onFatal = (wrong) => {
+    if (began !== undefined) report({ wrong });
+    else setTimeout(() => began ?? report({ wrong }), GRACE);
+  };
   addEventListener("DOMContentLoaded", () => {
     const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
     if (load && load.responseStatus >= 400) {
-      report({ threw: `${load.name} answered with status ${load.responseStatus}` });
+      report({ wrong: `${load.name} answered with status ${load.responseStatus}` });
     }
   });
 }

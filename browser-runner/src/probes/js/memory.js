@@ -23,8 +23,12 @@ function hold(bytes) {
   Reflect.set(window, Symbol.for("planlab.held"), new Uint8Array(bytes).fill(1));
 }
 
-/** @param {number} bytes */
-function holdWasm(bytes) {
-  const memory = new WebAssembly.Memory({ initial: bytes / 65536 });
+/**
+ * Takes the place of whatever was held before.
+ * @param {number} bytes
+ * @param {boolean} shared
+ */
+function holdWasm(bytes, shared) {
+  const memory = new WebAssembly.Memory({ initial: bytes / 65536, maximum: bytes / 65536, shared });
   Reflect.set(window, Symbol.for("planlab.held"), [memory, new Uint8Array(memory.buffer).fill(1)]);
 }
