@@ -1,4 +1,5 @@
-//! The apps' templates. The page's build script compiles them ahead of time, as native runs do.
+//! The apps' templates, which `build.rs` finds in `templates/`. They are compiled natively, also
+//! for a page.
 
 use planlab_core::{Lowering, Program, compiler, syntax};
 
@@ -11,35 +12,10 @@ pub struct Templates {
     components: &'static [(&'static str, &'static str)],
 }
 
-macro_rules! templates {
-    ($app:literal, $root:literal $(, $name:literal: $component:literal)*) => {
-        Templates {
-            app: $app,
-            root: include_str!(concat!("../templates/", $root)),
-            components: &[$(($name, include_str!(concat!("../templates/", $component)))),*],
-        }
-    };
-}
-
-pub const ALL: [Templates; 14] = [
-    templates!("dbmon-with-chat", "rere/dbmon.hbs"),
-    templates!("incrementing-render-effect", "rere/render-effect.hbs"),
-    templates!("one-item-many-updates", "rere/one-item.hbs"),
-    templates!("ten-k-items-one-time", "rere/list.hbs"),
-    templates!("fan-out", "rere/fan-out.hbs"),
-    templates!("table", "table.hbs"),
-    templates!("counter", "shape/counter.hbs"),
-    templates!("select-eq", "shape/select-eq.hbs"),
-    templates!("deep-tree", "shape/deep-tree.hbs", "Branch": "shape/branch.hbs"),
-    templates!("wide-getter", "shape/wide-getter.hbs"),
-    templates!("branch-flip", "shape/branch-flip.hbs"),
-    templates!("content-switch", "shape/content-switch.hbs", "NewFlag": "shape/new-flag.hbs"),
-    templates!("components", "shape/components.hbs", "Card": "shape/card.hbs", "Badge": "shape/badge.hbs"),
-    templates!("shuffle", "shape/shuffle.hbs"),
-];
+pub const ALL: &[Templates] = include!(concat!(env!("OUT_DIR"), "/templates.rs"));
 
 pub fn named(app: &str) -> Option<Templates> {
-    ALL.into_iter().find(|templates| templates.app == app)
+    ALL.iter().find(|templates| templates.app == app).copied()
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -53,7 +53,7 @@ fn picture(workload: &Workload) -> Option<PlanPicture> {
                 Instance::of(playback.engine())?,
             )
         }
-        Kind::Shape(row) => of_app(row.shape.name())?,
+        Kind::Shape(row) => of_app(row.shape.name)?,
         Kind::Rere(row) => of_app(row.run.app())?,
         Kind::Table(_) => of_app("table")?,
         Kind::Memory(_) | Kind::Load(_) | Kind::Page => return None,

@@ -97,7 +97,7 @@ fn player_site(variant: Variant, workload: &Workload) -> Option<Result<Site, Sam
     let name = variant.name();
     let site = match &workload.kind {
         Kind::Shape(row) => {
-            site::variant::shape(name, row.shape.name(), row.size, &row.expected_html())
+            site::variant::shape(name, row.shape.name, row.size, &row.expected_html())
         }
         Kind::Scenario(row) if row.is_empty() => {
             let reason = "the scenario has no steps".into();

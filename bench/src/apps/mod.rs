@@ -22,8 +22,7 @@ use alloc::rc::Rc;
 use planlab_runtime::{Array, Error, Object, Registry, Renderer, Value};
 
 pub use dbmon::Dbmon;
-pub use rere::register;
-pub use rere::{fan_out, list, one_item, render_effect};
+pub use rere::*;
 pub use shapes::Shape;
 pub use table::table;
 

@@ -1,195 +1,72 @@
 //! The `shape/` apps, which vary what the two public suites hold fixed.
+//!
+//! Each file in `shapes/` describes one of them in a constant `SHAPE`, and `build.rs` gathers those
+//! in [`Shape::ALL`]. This file holds what they share.
 
-use alloc::format;
 use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec::Vec;
+use alloc::{format, vec};
 
 use planlab_runtime::{Array, Error, Object, Renderer, Tracker, Value};
 
-use super::{App, Class, action, array};
-use crate::random::Random;
+use super::{App, Class, array};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
-    Counter,
-    SelectEq,
-    DeepTree,
-    WideGetter,
-    BranchFlip,
-    ContentSwitch,
-    Components,
-    Shuffle,
+include!(concat!(env!("OUT_DIR"), "/shapes.rs"));
+
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    /// What follows `shape/` in the row's id. The template is `templates/shape/NAME.hbs`.
+    pub name: &'static str,
+    /// One line for `planlab list`.
+    pub description: fn(size: usize, steps: usize) -> String,
+    pub sizes: Sizes,
+    /// How many steps one sample takes. Each step is rendered before the next.
+    pub steps: fn(size: usize) -> usize,
+    /// The tag of the element that each step clicks. Without one, a step is a write to the app.
+    pub clicks: Option<&'static str>,
+    /// The app at a size of 1 or more, for this engine to render.
+    pub app: fn(size: usize, engine: &mut dyn Renderer) -> Result<App, Error>,
+    /// The `innerHTML` of the app's root after the last step. It is worked out without the engine,
+    /// so a fault that all variants share still fails the check.
+    pub expected_html: fn(size: usize, steps: usize) -> String,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Sizes {
+    pub default: usize,
+    pub largest: usize,
+}
+
+impl Sizes {
+    const USUAL: Self = Self {
+        default: 1000,
+        largest: 1_000_000,
+    };
 }
 
 impl Shape {
-    pub const ALL: [Self; 8] = [
-        Self::Counter,
-        Self::SelectEq,
-        Self::DeepTree,
-        Self::WideGetter,
-        Self::BranchFlip,
-        Self::ContentSwitch,
-        Self::Components,
-        Self::Shuffle,
-    ];
-
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Counter => "counter",
-            Self::SelectEq => "select-eq",
-            Self::DeepTree => "deep-tree",
-            Self::WideGetter => "wide-getter",
-            Self::BranchFlip => "branch-flip",
-            Self::ContentSwitch => "content-switch",
-            Self::Components => "components",
-            Self::Shuffle => "shuffle",
-        }
-    }
-
-    /// How many steps one sample takes. Each step is rendered before the next.
-    pub const fn steps(self, size: usize) -> usize {
-        match self {
-            Self::Counter => size,
-            Self::DeepTree => 1000,
-            Self::SelectEq | Self::WideGetter | Self::Components => 100,
-            Self::BranchFlip | Self::ContentSwitch => 25,
-            Self::Shuffle => 10,
-        }
-    }
-
-    /// The element that each step clicks. Steps of the other shapes are writes to the state.
-    pub const fn clicks(self) -> Option<&'static str> {
-        match self {
-            Self::Counter => Some("button"),
-            _ => None,
-        }
-    }
-
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|shape| shape.name() == name)
-    }
-
-    /// The app at a size of 1 or more, for this engine to render.
-    pub fn app(self, size: usize, engine: &mut dyn Renderer) -> Result<App, Error> {
-        Ok(match self {
-            Self::Counter => counter(),
-            Self::SelectEq => select_eq(size),
-            Self::DeepTree => deep_tree(size),
-            Self::WideGetter => wide_getter(size, engine.tracker()),
-            Self::BranchFlip => branch_flip(size),
-            Self::ContentSwitch => content_switch(size, engine)?,
-            Self::Components => components(size),
-            Self::Shuffle => shuffle(size),
-        })
+        Self::ALL.into_iter().find(|shape| shape.name == name)
     }
 }
 
-/// The row that a step of `select-eq`, `wide-getter` or `components` writes to.
-/// The stride is a prime, so that the steps spread over the whole list.
-pub(crate) fn scattered(step: usize, size: usize) -> usize {
+impl PartialEq for Shape {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Shape {}
+
+/// The row that a step writes to. The stride is a prime, so the steps spread over the whole list.
+fn scattered(step: usize, size: usize) -> usize {
     (step + 1) * 7919 % size
 }
 
-/// The rows that a step of `branch-flip` or `content-switch` writes to: every tenth, in turn.
-pub(crate) fn every_tenth(step: usize, size: usize) -> impl Iterator<Item = usize> {
+/// The rows that a step writes to: every tenth, in turn.
+fn every_tenth(step: usize, size: usize) -> impl Iterator<Item = usize> {
     (step % 10..size).step_by(10)
-}
-
-fn counter() -> App {
-    let this = Object::new([("count", 0.0.into()), ("increment", Value::Null)]);
-    // The object holds the function, so a strong reference back would leak both.
-    let counter = Rc::downgrade(&this);
-    let increment = action(move |_, tracker| match counter.upgrade() {
-        Some(counter) => increment(&counter.into(), tracker),
-        None => Ok(()),
-    });
-    this.set("increment", increment, &Tracker::default());
-    App::clicked(this)
-}
-
-fn select_eq(size: usize) -> App {
-    let this = Object::new([("rows", numbered(size).into()), ("selected", Value::Null)]);
-    App::new(this.clone(), move |step, engine| {
-        this.set("selected", scattered(step, size).into(), engine.tracker());
-        Ok(())
-    })
-}
-
-fn deep_tree(depth: usize) -> App {
-    let node = Class::new(["child", "count"]);
-    let leaf = node.create([Value::Null, 0.0.into()]);
-    let root = (1..depth).fold(leaf.clone(), |child, _| node.create([child, 0.0.into()]));
-    App::new(Object::new([("root", root)]), move |_, engine| {
-        increment(&leaf, engine.tracker())
-    })
-}
-
-fn wide_getter(size: usize, tracker: &Tracker) -> App {
-    let bins = rows_with("count", size, |_| 0.0.into());
-    let this = Object::new([("bins", bins.clone().into())]);
-    let define_sum = |key, term: fn(f64) -> f64| {
-        let bins = bins.clone();
-        this.define_getter(key, tracker, move |_, tracker| {
-            let bins = bins.items(tracker);
-            Ok(bins
-                .iter()
-                .map(|bin| term(count(bin, tracker)))
-                .sum::<f64>()
-                .into())
-        });
-    };
-    define_sum("total", |count| count);
-    define_sum("stocked", |count| count.min(1.0));
-    counts_scattered(this, bins, size)
-}
-
-fn branch_flip(size: usize) -> App {
-    let rows = rows_with("flipped", size, |_| false.into());
-    App::new(holding(&rows), move |step, engine| {
-        let tracker = engine.tracker();
-        every_tenth(step, size).try_for_each(|row| {
-            let row = rows.get(row, tracker);
-            let flipped = matches!(row.get("flipped", tracker), Value::Bool(true));
-            row.set("flipped", (!flipped).into(), tracker)
-        })
-    })
-}
-
-fn content_switch(size: usize, engine: &mut dyn Renderer) -> Result<App, Error> {
-    let component = engine.component("new-flag")?;
-    let helper = Value::function(|_, _| Ok("pending".into()));
-    // Each row goes through Glimmer's six content types in turn.
-    let content =
-        move |row: usize, changes: usize, engine: &mut dyn Renderer| match (row + changes) % 6 {
-            0 => row.into(),
-            1 => Value::Safe(format!("<b>{row}</b>").into()),
-            2 => engine.parse_node(&format!("<i>{row}</i>")),
-            3 => engine.parse_fragment(&format!("<u>{row}</u><s>{row}</s>")),
-            4 => component.clone(),
-            _ => helper.clone(),
-        };
-    let rows = rows_with("content", size, |row| content(row, 0, engine));
-    Ok(App::new(holding(&rows), move |step, engine| {
-        every_tenth(step, size).try_for_each(|row| {
-            let content = content(row, step / 10 + 1, engine);
-            rows.get(row, engine.tracker())
-                .set("content", content, engine.tracker())
-        })
-    }))
-}
-
-fn components(size: usize) -> App {
-    let rows = rows_with("count", size, |_| 0.0.into());
-    counts_scattered(holding(&rows), rows, size)
-}
-
-fn shuffle(size: usize) -> App {
-    let rows = numbered(size);
-    let mut random = Random::default();
-    App::new(holding(&rows), move |_, engine| {
-        let mut order = rows.items(engine.tracker()).to_vec();
-        random.shuffle(&mut order);
-        rows.splice(0..size, order, engine.tracker())
-    })
 }
 
 fn numbered(size: usize) -> Rc<Array> {
@@ -223,4 +100,29 @@ fn count(object: &Value, tracker: &Tracker) -> f64 {
 
 fn increment(object: &Value, tracker: &Tracker) -> Result<(), Error> {
     object.set("count", (count(object, tracker) + 1.0).into(), tracker)
+}
+
+/// How often [`scattered`] picks each row.
+fn scattered_writes(size: usize, steps: usize) -> Vec<usize> {
+    tally(size, (0..steps).map(|step| scattered(step, size)))
+}
+
+/// How often [`every_tenth`] picks each row.
+fn tenth_writes(size: usize, steps: usize) -> Vec<usize> {
+    tally(size, (0..steps).flat_map(|step| every_tenth(step, size)))
+}
+
+fn tally(size: usize, writes: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut counts = vec![0; size];
+    writes.for_each(|row| counts[row] += 1);
+    counts
+}
+
+/// A `div` that holds the HTML which `item` makes of each row's number and value.
+fn list(values: impl IntoIterator<Item = usize>, item: impl Fn(usize, usize) -> String) -> String {
+    let items = values
+        .into_iter()
+        .enumerate()
+        .map(|(row, value)| item(row, value));
+    format!("<div>{}</div>", items.collect::<String>())
 }

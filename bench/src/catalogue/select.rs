@@ -104,7 +104,7 @@ fn resize(Workload { id, kind }: Workload, size: &str) -> Result<Workload, Selec
     let Kind::Shape(ShapeRow { shape, .. }) = kind else {
         return Err(SelectError::NotSized { id });
     };
-    let largest = ShapeRow::largest_size(shape);
+    let largest = shape.sizes.largest;
     match size.parse() {
         Ok(size) if (1..=largest).contains(&size) => Ok(ShapeRow { shape, size }.into()),
         _ => Err(SelectError::Size {

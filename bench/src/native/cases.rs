@@ -3,7 +3,8 @@
 use glob::Pattern;
 
 use super::{Job, Steady};
-use crate::catalogue::{self, Kind, SelectError, Shape, ShapeRow, Workload};
+use crate::apps::shapes::counter;
+use crate::catalogue::{self, Kind, SelectError, ShapeRow, Workload};
 
 /// The catalogue's share of a plain `cargo bench`.
 const USUAL: [&str; 10] = [
@@ -53,7 +54,7 @@ impl Case {
 fn engine_cases() -> Vec<Case> {
     let compile = |checked_by| Job::Compile(Box::new(checked_by));
     let one_click = Job::Shape(ShapeRow {
-        shape: Shape::Counter,
+        shape: counter::SHAPE,
         size: 1,
     });
     let steady = |rows, changed, passes| Steady {

@@ -112,7 +112,7 @@ impl Job {
             Self::Compile(job) => return job.compile(variant),
             Self::Scenario(row) => return Ok(row.scenario.compile(variant)?),
             Self::Rere(run) => run.app(),
-            Self::Shape(row) => row.shape.name(),
+            Self::Shape(row) => row.shape.name,
             _ => "table",
         };
         Ok(templates::named(app)

@@ -101,10 +101,10 @@ fn play_rere(run: RereRun, stage: &mut Stage) -> Result<(), TrialError> {
 }
 
 fn play_shape(row: ShapeRow, stage: &mut Stage) -> Result<(), TrialError> {
-    let mut app = row.shape.app(row.size, stage.engine.as_mut())?;
+    let mut app = (row.shape.app)(row.size, stage.engine.as_mut())?;
     stage.render(app.this())?;
     stage.is_measuring = true;
-    let Some(tag) = row.shape.clicks() else {
+    let Some(tag) = row.shape.clicks else {
         return Ok(stage.steps(0..row.steps(), |step, engine| app.write(step, engine))?);
     };
     let target = stage.dom().elements().find(|element| element.tag() == tag);

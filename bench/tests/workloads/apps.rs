@@ -160,7 +160,7 @@ fn dbmon_replaces_rows_by_name_and_keeps_the_newest_chats() {
 #[test]
 fn a_wrong_dom_fails_the_trial() {
     let counter = Job::Shape(ShapeRow {
-        shape: Shape::Counter,
+        shape: Shape::named("counter").unwrap(),
         size: 3,
     });
     let error = run_on(counter, "<button>Count: {{this.count}}</button>").unwrap_err();
@@ -201,7 +201,7 @@ fn counts_cover_the_measured_passes_alone() {
         // Each click is rendered, but a synchronous burst only once.
         assert_eq!(
             edits(Job::Shape(ShapeRow {
-                shape: Shape::Counter,
+                shape: Shape::named("counter").unwrap(),
                 size: 25
             })),
             25

@@ -64,7 +64,7 @@ fn a_shape_takes_a_size() {
     assert_eq!(
         row,
         ShapeRow {
-            shape: Shape::Shuffle,
+            shape: Shape::named("shuffle").unwrap(),
             size: 37
         }
     );

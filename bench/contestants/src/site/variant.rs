@@ -40,8 +40,8 @@ pub fn shape(
         "variant": variant,
         "shape": shape,
         "size": size,
-        "steps": known.steps(size),
-        "clicks": known.clicks(),
+        "steps": (known.steps)(size),
+        "clicks": known.clicks,
         "expectedHtml": expected_html,
     });
     player("timeShape", &job, app_program(variant, shape)?)

@@ -201,7 +201,7 @@ fn every_shape_ends_on_its_expected_html() {
     let mut lab = Lab::new(Variant::ALL.map(prepared));
     for shape in Shape::ALL {
         for variant in 0..Variant::ALL.len() {
-            let row = format!("shape/{}", shape.name());
+            let row = format!("shape/{}", shape.name);
             lab.sample(variant, &row).unwrap();
         }
     }

@@ -17,7 +17,7 @@ pub fn open_shape(
 ) -> Result<View, JsError> {
     let shape = Shape::named(shape).ok_or_else(|| JsError::new("there is no such shape"))?;
     let mut view = View::open(variant.parse()?, program, host)?;
-    let app = shape.app(size, view.engine())?;
+    let app = (shape.app)(size, view.engine())?;
     view.show(app)?;
     Ok(view)
 }
