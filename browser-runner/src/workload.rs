@@ -1,7 +1,6 @@
 //! A workload as the runner receives it: which page to open, what to do there, and what must hold.
 
-use planlab_rounds::{Metric, Row};
-use serde::Serialize;
+use planlab_rounds::{Check, Metric, Row};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Workload {
@@ -61,28 +60,6 @@ pub struct Action {
     pub checks: Vec<Check>,
 }
 
-/// The page reads this as the `Check` of `probes/js/check.js`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Check {
-    pub selector: String,
-    #[serde(flatten)]
-    pub expect: Expect,
-    /// Whether text is compared without any of its whitespace.
-    pub squeeze: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Expect {
-    /// Exactly this many elements match.
-    Count(usize),
-    AtLeast(usize),
-    /// The first match has this text, once trimmed.
-    Text(String),
-    /// The first match has this in its text.
-    Contains(String),
-}
-
 impl Workload {
     /// The workload as a row of a run. `throttle` is the user's, if they gave one.
     pub fn row(&self, throttle: Option<f64>) -> Row {
@@ -107,16 +84,6 @@ impl Action {
         Self {
             selector: selector.into(),
             checks: checks.into_iter().collect(),
-        }
-    }
-}
-
-impl Check {
-    pub fn new(selector: impl Into<String>, expect: Expect) -> Self {
-        Self {
-            selector: selector.into(),
-            expect,
-            squeeze: false,
         }
     }
 }

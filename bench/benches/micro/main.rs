@@ -142,26 +142,13 @@ impl Bench {
 
 /// A run with a row for each tool that measures each case.
 fn describe(flags: &Flags, cases: &[Case], valgrind: Option<String>) -> Run {
-    let mut rows = Vec::new();
-    for case in cases {
-        let size = case.job.size().map(|size| size as u64);
-        let mut add = |metrics: &[Metric]| {
-            rows.push(Row {
-                size,
-                ..Row::new(&case.id, metrics)
-            })
-        };
-        if case.job.has_time() && !flags.counts_only {
-            add(&[Metric::Time]);
-        }
-        if case.job.has_time() && valgrind.is_some() && !case.is_large() {
-            add(&[Metric::Instructions]);
-        }
-        match case.job.has_heap() {
-            true => add(&[Metric::Allocations, Metric::Heap]),
-            false => add(&[Metric::Allocations]),
-        }
-    }
+    let is_measured = |row: &Row| match row.metrics[..] {
+        [Metric::Time] => !flags.counts_only,
+        [Metric::Instructions] => valgrind.is_some(),
+        _ => true,
+    };
+    let rows = cases.iter().flat_map(Case::rows);
+    let rows = rows.filter(is_measured).collect();
 
     let mut environment = Environment::detect();
     environment

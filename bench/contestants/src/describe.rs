@@ -1,15 +1,9 @@
 //! The catalogue's rows, as the descriptions that the runner receives.
 
 use planlab_bench::catalogue::{self, Kind, LoadRow, RereRun};
-use planlab_browser_runner::{Action, App, Check, Expect, Playback, Probe, Workload};
+use planlab_browser_runner::{Action, App, Playback, Probe, Workload};
 
 const DEFAULT_THROTTLE: f64 = 8.0;
-
-/// dbmon's 20 clusters have two rows each.
-const DBMON_ROWS: usize = 40;
-
-/// One sends the database's figures, and the other the chat's messages.
-const DBMON_WORKERS: usize = 2;
 
 pub fn describe(workload: &catalogue::Workload) -> Workload {
     let self_checked = || Probe::Marks(Playback::default());
@@ -51,44 +45,18 @@ pub fn rere_apps() -> Vec<&'static str> {
     apps
 }
 
-/// A rere app checks itself too, but only the runner's check is the same for every target.
 fn rere(run: RereRun) -> Probe {
-    let query = format!("?{}", run.query());
-    let text = run.expected_text().unwrap_or_default();
-    let (selector, expect) = match run {
-        RereRun::Dbmon => {
-            return Probe::FrameRate(Playback {
-                query,
-                checks: vec![
-                    Check::new("tbody tr", Expect::Count(DBMON_ROWS)),
-                    Check::new(".chat", Expect::AtLeast(1)),
-                ],
-                workers: DBMON_WORKERS,
-            });
-        }
-        RereRun::List { .. } => ("body", Expect::Contains(text)),
-        RereRun::OneItem { .. } => ("output", Expect::Contains(text)),
-        RereRun::FanOut { .. } | RereRun::RenderEffect { .. } => ("output", Expect::Text(text)),
+    let playback = Playback {
+        query: format!("?{}", run.query()),
+        checks: run.checks(),
+        workers: run.workers(),
     };
-    let check = Check {
-        squeeze: true,
-        ..Check::new(selector, expect)
-    };
-    Probe::Marks(Playback {
-        query,
-        checks: vec![check],
-        workers: 0,
-    })
+    match run.counts_frames() {
+        true => Probe::FrameRate(playback),
+        false => Probe::Marks(playback),
+    }
 }
 
 fn action(action: &catalogue::Action) -> Action {
-    let check = |check: &catalogue::Check| {
-        let expect = match check.expect.clone() {
-            catalogue::Expect::Count(count) => Expect::Count(count),
-            catalogue::Expect::Text(text) => Expect::Text(text),
-            catalogue::Expect::Contains(text) => Expect::Contains(text),
-        };
-        Check::new(&check.selector, expect)
-    };
-    Action::new(action.click.selector(), action.checks.iter().map(check))
+    Action::new(action.click.selector(), action.checks.clone())
 }

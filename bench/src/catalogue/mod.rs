@@ -13,7 +13,7 @@ pub use rere::{RereRow, RereRun};
 pub use scenario::{ScenarioError, ScenarioPhase, ScenarioRow};
 pub use select::{SelectError, select};
 pub use shape::ShapeRow;
-pub use table::{Action, Check, Click, Expect, LoadRow, MemoryRow, TableRow};
+pub use table::{Action, Click, LoadRow, MemoryRow, TableRow};
 
 pub use crate::apps::Shape;
 

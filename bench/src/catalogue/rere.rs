@@ -1,7 +1,12 @@
 //! The 15 rows of rere-benchmark, with its names, queries and write sequences.
 
+use planlab_rounds::{Check, Expect};
+
 use super::{Kind, Workload};
 use crate::random::Random;
+
+/// dbmon's 20 clusters have two rows each.
+const DBMON_ROWS: usize = 40;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RereRow {
@@ -141,6 +146,37 @@ impl RereRun {
                 consumers, updates, ..
             } => format!("[{updates}]").repeat(consumers),
         })
+    }
+
+    /// What the page must show at its end. An app checks itself too, but only these checks are the
+    /// same for every target.
+    pub fn checks(self) -> Vec<Check> {
+        let text = self.expected_text().unwrap_or_default();
+        let (selector, expect) = match self {
+            Self::Dbmon => {
+                return vec![
+                    Check::new("tbody tr", Expect::Count(DBMON_ROWS)),
+                    Check::new(".chat", Expect::AtLeast(1)),
+                ];
+            }
+            Self::List { .. } => ("body", Expect::Contains(text)),
+            Self::OneItem { .. } => ("output", Expect::Contains(text)),
+            Self::FanOut { .. } | Self::RenderEffect { .. } => ("output", Expect::Text(text)),
+        };
+        vec![Check {
+            squeeze: true,
+            ..Check::new(selector, expect)
+        }]
+    }
+
+    /// How many workers the page starts. dbmon has one for the database and one for the chat.
+    pub fn workers(self) -> usize {
+        if self == Self::Dbmon { 2 } else { 0 }
+    }
+
+    /// Whether the row is measured in frames a second, which only a browser has, and not in time.
+    pub fn counts_frames(self) -> bool {
+        self == Self::Dbmon
     }
 }
 

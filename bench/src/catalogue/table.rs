@@ -2,6 +2,8 @@
 //!
 //! Each begins once `#run` exists. Row numbers count from 1, as in `:nth-of-type`.
 
+use planlab_rounds::{Check, Expect};
+
 use super::{Kind, Workload};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,22 +51,6 @@ pub enum Click {
     SwapRows,
     Select(usize),
     Remove(usize),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Check {
-    pub selector: String,
-    pub expect: Expect,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Expect {
-    /// Exactly this many elements match.
-    Count(usize),
-    /// The first match has this text, once trimmed.
-    Text(String),
-    /// The first match has this in its text.
-    Contains(String),
 }
 
 impl LoadRow {
@@ -128,10 +114,7 @@ fn cell(row: usize, column: usize) -> String {
 }
 
 fn count(selector: impl Into<String>, count: usize) -> Check {
-    Check {
-        selector: selector.into(),
-        expect: Expect::Count(count),
-    }
+    Check::new(selector, Expect::Count(count))
 }
 
 fn length(rows: usize) -> Check {
@@ -139,10 +122,7 @@ fn length(rows: usize) -> Check {
 }
 
 fn shows(row: usize, id: usize) -> Check {
-    Check {
-        selector: cell(row, 1),
-        expect: Expect::Text(id.to_string()),
-    }
+    Check::new(cell(row, 1), Expect::Text(id.to_string()))
 }
 
 /// Creates 1,000 rows, after `earlier` such clicks.
@@ -160,10 +140,8 @@ fn five_cycles() -> Vec<Action> {
 }
 
 fn update(nth: usize) -> Action {
-    Click::Update.then([Check {
-        selector: Click::Select(991).selector(),
-        expect: Expect::Contains(" !!!".repeat(nth)),
-    }])
+    let label = Click::Select(991).selector();
+    Click::Update.then([Check::new(label, Expect::Contains(" !!!".repeat(nth)))])
 }
 
 fn select(row: usize) -> Action {

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
 use planlab_core::Variant;
-use planlab_rounds::{Executor, Failure, Measurement, Metric, Request, Row, SampleError};
+use planlab_rounds::{Executor, Failure, Measurement, Metric, Request, SampleError};
 
 use super::{Job, Stopwatch, Trial, TrialError};
-use crate::catalogue::{Kind, LoadRow, RereRun, Workload};
+use crate::catalogue::Workload;
 
 /// A sample repeats a short job, set-up and check included, for about this long.
 const SAMPLE_TIME: Duration = Duration::from_millis(20);
@@ -19,22 +19,6 @@ const NO_HEAP: &str = "`cargo bench -- memory` gives the native heap";
 
 /// The keys of a measurement's counts.
 pub const COUNT_NAMES: [&str; 4] = ["visited", "holes skipped", "tags validated", "DOM edits"];
-
-/// A workload's line in a native run.
-pub fn row(workload: &Workload) -> Row {
-    let metric = match &workload.kind {
-        Kind::Rere(row) if row.run == RereRun::Dbmon => Metric::Fps,
-        Kind::Memory(_) => Metric::Memory,
-        Kind::Load(LoadRow::Size) => Metric::Size,
-        Kind::Load(LoadRow::FirstPaint) => Metric::FirstPaint,
-        _ => Metric::Time,
-    };
-    let size = Job::of(&workload.kind).ok().and_then(|job| job.size());
-    Row {
-        size: size.map(|size| size as u64),
-        ..Row::new(&workload.id, &[metric])
-    }
-}
 
 pub struct NativeExecutor {
     variants: Vec<Variant>,

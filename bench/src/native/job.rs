@@ -67,7 +67,7 @@ impl Job {
     pub fn of(kind: &Kind) -> Result<Self, &'static str> {
         let clicks = |actions: &[Action]| actions.iter().map(|action| action.click).collect();
         match kind {
-            Kind::Rere(row) if row.run == RereRun::Dbmon => Err("frames exist only in a browser"),
+            Kind::Rere(row) if row.run.counts_frames() => Err("frames exist only in a browser"),
             Kind::Rere(row) => Ok(Self::Rere(row.run)),
             Kind::Table(row) => Ok(Self::Click {
                 warm_up: clicks(&row.warm_up),

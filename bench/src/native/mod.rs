@@ -11,13 +11,15 @@ mod heap_probe;
 mod job;
 mod play;
 mod probe;
+mod rows;
 mod stage;
 mod table_model;
 mod trial;
 
-pub use executor::{COUNT_NAMES, NativeExecutor, row};
+pub use executor::{COUNT_NAMES, NativeExecutor};
 #[cfg(feature = "probes")]
 pub use heap_probe::HeapProbe;
 pub use job::{Job, Steady};
 pub use probe::{Probe, Stopwatch};
+pub use rows::row;
 pub use trial::{Trial, TrialError};

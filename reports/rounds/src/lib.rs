@@ -12,6 +12,7 @@
 //! let results = Results::new(vec![recorder.run().clone()]);
 //! ```
 
+mod check;
 mod comparison;
 mod error;
 mod executor;
@@ -22,6 +23,7 @@ mod run;
 pub mod schedule;
 pub mod stats;
 
+pub use check::{Check, Expect};
 pub use comparison::{Comparison, Limit, Verdict};
 pub use error::Error;
 pub use executor::{Executor, Failure, Method, Request, SampleError};

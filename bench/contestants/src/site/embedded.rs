@@ -5,6 +5,15 @@ use super::Mount;
 /// Named from this crate's folder, as in `page/host/table.js`, or as `wasm/BINARY/FILE`.
 static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
+pub(crate) fn file(name: &str) -> Option<&'static [u8]> {
+    let found = FILES.iter().find(|(known, _)| *known == name);
+    found.map(|(_, bytes)| *bytes)
+}
+
+pub(crate) fn has(name: &str) -> bool {
+    file(name).is_some()
+}
+
 /// The files whose names start with `folder`, each with the rest of its name.
 pub(crate) fn below(folder: &str) -> impl Iterator<Item = (&'static str, &'static [u8])> {
     FILES

@@ -18,16 +18,6 @@ pub mod variant;
 use planlab_browser_runner::{Mount, Site};
 
 const INDEX: &str = "index.html";
-const DBMON: &str = "dbmon-with-chat";
-
-/// The names that [`App::Rere`] takes.
-pub const RERE_APPS: [&str; 5] = [
-    DBMON,
-    "fan-out",
-    "incrementing-render-effect",
-    "one-item-many-updates",
-    "ten-k-items-one-time",
-];
 
 /// An app that every variant and every peer has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +51,7 @@ pub enum SiteError {
 
 impl<'a> App<'a> {
     /// The name of its module, in the harness and in each contender.
-    fn name(self) -> &'a str {
+    pub(crate) fn name(self) -> &'a str {
         match self {
             Self::Rere(name) => name,
             Self::Table => "table",
@@ -91,14 +81,20 @@ pub(crate) fn app(
         App::Rere(_) => ("/".to_owned(), ""),
         App::Table => (format!("/frameworks/keyed/{contender}/"), INDEX),
     };
-    let stylesheet = match (app, name) {
-        (App::Table, _) => r#"<link rel="stylesheet" href="/css/currentStyle.css">"#,
-        (_, DBMON) => r#"<link rel="stylesheet" href="/css/dbmon.css">"#,
-        _ if RERE_APPS.contains(&name) => "",
-        _ => return Err(SiteError::Missing(name.to_owned())),
+    if !embedded::has(&format!("page/harness/{name}.js")) {
+        return Err(SiteError::Missing(name.to_owned()));
+    }
+    let stylesheet = match app {
+        // js-framework-benchmark's apps all link this file.
+        App::Table => "css/currentStyle.css".to_owned(),
+        App::Rere(_) => format!("css/{name}.css"),
+    };
+    let link = match embedded::has(&format!("page/{stylesheet}")) {
+        true => format!(r#"<link rel="stylesheet" href="/{stylesheet}">"#),
+        false => String::new(),
     };
 
-    let mut site = page(&base, stylesheet, script, modules);
+    let mut site = page(&base, &link, script, modules);
     site.entry = base + file;
     Ok(site)
 }

@@ -103,8 +103,8 @@ fn modules(binary: &str, is_table: bool) -> Result<Vec<Mount>, SiteError> {
     let mut mounts = embedded::mounts("page/host/", "");
     let folder = if is_table { "wasm/table" } else { "wasm" };
     for file in ["engine.js", "engine_bg.wasm"] {
-        let found = embedded::below(&format!("{folder}/{binary}/")).find(|it| it.0 == file);
-        let (_, bytes) = found.ok_or_else(|| SiteError::Missing(binary.to_owned()))?;
+        let bytes = embedded::file(&format!("{folder}/{binary}/{file}"));
+        let bytes = bytes.ok_or_else(|| SiteError::Missing(binary.to_owned()))?;
         mounts.push(Mount::bytes(file, bytes));
     }
     Ok(mounts)
