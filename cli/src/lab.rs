@@ -130,6 +130,7 @@ fn settings(sampling: &Sampling, default_budget: f64, options: &Options) -> Sett
             .filter(|it| it != "--resume")
             .collect(),
         budget: sampling.budget.unwrap_or(default_budget),
+        ensures_interval: sampling.budget.is_none(),
         timeout: sampling.timeout.unwrap_or(defaults.timeout),
         ..defaults
     }

@@ -28,8 +28,9 @@ Examples:
   planlab explain counter.hbs                    a template's instructions and update plan
   planlab report shard-*/run.json                one report from several runs
 
-Exit status: 0 done, 1 a row is surely worse than --fail-above, 2 bad usage or input,
-3 a measurement failed, 130 interrupted.";
+Exit status: 0 done, 1 a row is surely worse than --fail-above, 2 bad usage or input, or no row
+could be measured, 3 a measurement failed, 4 a row was not shown to be within --fail-above,
+130 interrupted.";
 
 /// Is my change faster, and at what cost in memory?
 #[derive(Parser)]
@@ -69,9 +70,9 @@ fn main() -> ExitCode {
         .spawn(|| run(command));
     let status = match worker.map(thread::JoinHandle::join) {
         Ok(Ok(Ok(status))) => status,
-        Ok(Ok(Err(error))) => Status::explain(&error),
+        Ok(Ok(Err(error))) => status::explain(&error),
         Ok(Err(panic)) => std::panic::resume_unwind(panic),
-        Err(error) => Status::explain(&error.into()),
+        Err(error) => status::explain(&error.into()),
     };
     ExitCode::from(status as u8)
 }

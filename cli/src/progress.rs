@@ -55,7 +55,7 @@ impl Observer for Display {
         let (row, rows) = (sample.row + 1, run.rows.len());
         let workload = plain(&run.rows[sample.row].workload);
         let message = format!(
-            "at most {}:{:02} left, row {row} of {rows}: {workload}",
+            "about {}:{:02} left at this pace, row {row} of {rows}: {workload}",
             left / 60,
             left % 60
         );

@@ -7,7 +7,8 @@ use std::path::PathBuf;
 #[command(
     bin_name = "cargo bench --",
     after_help = "Exit status: 0 done, 1 a row is surely worse than --fail-above, \
-                  2 bad usage or input, 3 a measurement failed."
+                  2 bad usage or input, 3 a measurement failed, \
+                  4 a row was not shown to be within --fail-above."
 )]
 pub struct Flags {
     /// A part of an id, a glob such as 'table/*', shape/NAME@SIZE, or a scenario file
@@ -25,7 +26,8 @@ pub struct Flags {
     /// Compare each variant's instructions and allocations with those of a saved run
     #[arg(long, value_name = "RUN.json")]
     pub against: Option<PathBuf>,
-    /// Exit with 1 if a row is surely this much worse than the saved run, or else than base
+    /// Exit with 0 only if every row is shown to be no more than this much worse than the saved
+    /// run, or else than base
     #[arg(long, value_name = "PERCENT", value_parser = not_negative)]
     pub fail_above: Option<f64>,
     /// Where the report goes [default: target/planlab/micro]

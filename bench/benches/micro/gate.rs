@@ -2,87 +2,82 @@
 
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use planlab_bench::native::cases::Case;
-use planlab_reports::{Report, plain};
-use planlab_rounds::{Comparison, Metric, Row, Run};
+use planlab_reports::plain;
+use planlab_rounds::{Comparison, Decision, Metric, Results, Row, Run, Status, Verdict};
 
 /// Timings of two runs are not comparable. These are, on one toolchain.
 const GATED: [Metric; 2] = [Metric::Instructions, Metric::Allocations];
 
-/// The saved run, if it has a figure to hold these cases to.
-pub fn load(path: &Path, cases: &[Case]) -> anyhow::Result<Run> {
-    let is_shared = |row: &Row| {
-        row.metrics.iter().any(|metric| GATED.contains(metric))
-            && cases.iter().any(|case| case.id == row.workload)
-    };
-    let saved = planlab_rounds::load(path)?
-        .into_iter()
-        .find(|run| run.rows.iter().any(is_shared));
-    saved.with_context(|| {
-        format!(
+/// The run that `--against` names.
+pub struct Saved {
+    runs: Vec<Run>,
+    /// The workloads that the user's filters chose. With no filter, every saved row is expected.
+    chosen: Option<Vec<String>>,
+}
+
+impl Saved {
+    /// Fails unless the file has a figure to hold these cases to.
+    pub fn load(path: &Path, cases: &[Case], is_filtered: bool) -> anyhow::Result<Self> {
+        let ids: Vec<String> = cases.iter().map(|case| case.id.clone()).collect();
+        let is_shared = |row: &Row| {
+            row.metrics.iter().any(|metric| GATED.contains(metric)) && ids.contains(&row.workload)
+        };
+        let runs = planlab_rounds::load(path)?;
+        ensure!(
+            runs.iter().flat_map(|run| &run.rows).any(is_shared),
             "{} has no counts for these rows: give the run.json of a `cargo bench`",
             path.display()
-        )
-    })
+        );
+        Ok(Self {
+            runs,
+            chosen: is_filtered.then_some(ids),
+        })
+    }
+
+    fn compared_with(&self, current: &Results) -> Results {
+        let is_wanted = |workload: &str, metric| {
+            let is_chosen = |ids: &Vec<String>| ids.iter().any(|id| id == workload);
+            GATED.contains(&metric) && self.chosen.as_ref().is_none_or(is_chosen)
+        };
+        Results::new(planlab_rounds::against(
+            current.runs(),
+            &self.runs,
+            is_wanted,
+        ))
+    }
 }
 
-/// Prints what has moved since the saved run, and tells whether that fails the gate.
-pub fn against(saved: &Run, current: &Report, percent: Option<f64>) -> anyhow::Result<bool> {
-    let report = Report::new(
-        current
-            .runs()
-            .iter()
-            .map(|run| run.against(saved))
-            .collect(),
-    );
-    let gated = || report.comparisons().filter(|it| GATED.contains(&it.metric));
-    ensure!(
-        gated().count() > 0,
-        "the saved run and this one have no count in common"
-    );
-    let moved: Vec<_> = gated()
-        .filter(|it| it.baseline_value != it.candidate_value)
-        .collect();
+/// Holds each variant to the saved run, and prints what has moved. With none, holds it to `base`.
+pub fn decide(current: &Results, saved: Option<&Saved>, percent: Option<f64>) -> Decision {
+    let Some(saved) = saved else {
+        return Decision::of_run(current, percent);
+    };
+    let compared = saved.compared_with(current);
+    print_changes(&compared);
+    let measuring = Decision::of_run(current, None);
+    match measuring.status {
+        Status::Done => Decision::of_run(&compared, percent),
+        _ => measuring,
+    }
+}
+
+fn print_changes(compared: &Results) {
+    let shared = || compared.comparisons().filter(|it| it.cause.is_none());
+    let moved = || shared().filter(|it| it.verdict != Verdict::Same);
     println!(
         "\nOf {} counts that the saved run has too, {} moved.",
-        gated().count(),
-        moved.len()
+        shared().count(),
+        moved().count()
     );
-    moved.iter().for_each(|it| println!("  {}", line(it)));
-    for metric in GATED
-        .into_iter()
-        .filter(|&metric| gated().all(|it| it.metric != metric))
-    {
-        println!(
-            "No {} were compared: one of the two runs has none.",
-            metric.name()
-        );
+    moved().for_each(|it| println!("  {}", line(it)));
+    for metric in GATED {
+        if shared().all(|it| it.metric != metric) {
+            let name = metric.name();
+            println!("No {name} were compared: one of the two runs has none.");
+        }
     }
-    Ok(fails(gated(), percent))
-}
-
-/// Whether a variant is too far behind `base`.
-pub fn is_worse(report: &Report, percent: Option<f64>) -> bool {
-    fails(report.comparisons(), percent)
-}
-
-fn fails<'a>(comparisons: impl Iterator<Item = &'a Comparison>, percent: Option<f64>) -> bool {
-    let Some(percent) = percent else {
-        return false;
-    };
-    let worse: Vec<_> = comparisons
-        .filter(|it| it.is_surely_worse_than(percent))
-        .collect();
-    for it in &worse {
-        eprintln!(
-            "{} is more than {percent}% worse than {}: {}",
-            it.candidate,
-            it.baseline,
-            line(it)
-        );
-    }
-    !worse.is_empty()
 }
 
 fn line(it: &Comparison) -> String {

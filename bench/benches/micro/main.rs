@@ -7,17 +7,18 @@ mod instructions;
 mod table;
 mod timing;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use clap::Parser;
 use planlab_bench::native::cases::{self, Case};
 use planlab_core::Variant;
-use planlab_reports::Report;
-use planlab_rounds::{Environment, Metric, Recorder, Row, Run, Settings, Target, Verdict};
+use planlab_reports::{Report, plain};
+use planlab_rounds::{Environment, Metric, Recorder, Row, Run, Settings, Status, Target};
 
 use flags::Flags;
+use gate::Saved;
 
 /// iai-callgrind's runner insists that its entry point is in the benchmark's root file.
 mod callgrind_harness {
@@ -30,15 +31,6 @@ mod callgrind_harness {
     }
 }
 
-/// The exit statuses of `planlab`.
-#[derive(Clone, Copy)]
-enum Status {
-    Done,
-    Worse,
-    BadInput,
-    Failed,
-}
-
 fn main() -> ExitCode {
     if instructions::is_harness() {
         callgrind_harness::run();
@@ -47,7 +39,7 @@ fn main() -> ExitCode {
     let flags = Flags::parse();
     let (error, status) = match Bench::prepare(flags).map(Bench::run) {
         Ok(Ok(status)) => return ExitCode::from(status as u8),
-        Ok(Err(error)) => (error, Status::Failed),
+        Ok(Err(error)) => (error, Status::MeasurementFailed),
         Err(error) => (error, Status::BadInput),
     };
     eprintln!("error: {error:#}");
@@ -57,7 +49,7 @@ fn main() -> ExitCode {
 struct Bench {
     flags: Flags,
     cases: Vec<Case>,
-    saved: Option<Run>,
+    saved: Option<Saved>,
 }
 
 impl Bench {
@@ -77,8 +69,11 @@ impl Bench {
         let saved = flags
             .against
             .as_deref()
-            .map(|path| gate::load(path, &cases))
+            .map(|path| Saved::load(path, &cases, !flags.filters.is_empty()))
             .transpose()?;
+        if flags.bench && !flags.list {
+            planlab_rounds::check_directory(&out_directory(&flags))?;
+        }
         Ok(Self {
             flags,
             cases,
@@ -104,40 +99,37 @@ impl Bench {
             println!("Skipped instructions: valgrind is not on PATH. Install it to count them.");
         }
         let run = describe(&flags, &cases, valgrind);
-        let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
-        let target = scratch
-            .parent()
-            .context("cargo's target directory has no name")?;
-        let out = flags
-            .out
-            .clone()
-            .unwrap_or_else(|| target.join("planlab/micro"));
-        let mut recorder = Recorder::start(out, run)?;
+        let mut recorder = Recorder::start(out_directory(&flags), run)?;
 
         counting::record(&cases, &mut recorder)?;
         if !flags.counts_only {
-            timing::record(&cases, &mut recorder, &target.join("criterion"))?;
+            timing::record(&cases, &mut recorder, &target_directory().join("criterion"))?;
         }
         let directory = recorder.directory().to_owned();
         let report = Report::new(vec![recorder.run().clone()]);
         recorder.finish(&report.files()?)?;
-        let has_failures = report.count(Verdict::Failed) > 0;
         println!(
             "\nThe report is in {}\n\n{}",
             directory.display(),
             table::render(&report)
         );
 
-        let is_worse = match &saved {
-            Some(saved) => gate::against(saved, &report, flags.fail_above)?,
-            None => gate::is_worse(&report, flags.fail_above),
-        };
-        Ok(match (has_failures, is_worse) {
-            (true, _) => Status::Failed,
-            (_, true) => Status::Worse,
-            _ => Status::Done,
-        })
+        let decision = gate::decide(&report, saved.as_ref(), flags.fail_above);
+        for reason in &decision.reasons {
+            eprintln!("{}", plain(reason));
+        }
+        Ok(decision.status)
     }
+}
+
+fn target_directory() -> &'static Path {
+    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    scratch.parent().unwrap_or(scratch)
+}
+
+fn out_directory(flags: &Flags) -> PathBuf {
+    let default = || target_directory().join("planlab/micro");
+    flags.out.clone().unwrap_or_else(default)
 }
 
 /// A run with a row for each tool that measures each case.
@@ -164,6 +156,9 @@ fn describe(flags: &Flags, cases: &[Case], valgrind: Option<String>) -> Run {
     let settings = Settings {
         command,
         budget: flags.budget.unwrap_or(timing::ROW_SECONDS),
+        ensures_interval: flags.budget.is_none(),
+        // With a saved run, the gate is on the counts, and the timings only need their verdicts.
+        fail_above: flags.fail_above.filter(|_| flags.against.is_none()),
         total_budget: flags.budget.is_none().then_some(timing::TOTAL_SECONDS),
         ..Settings::default()
     };

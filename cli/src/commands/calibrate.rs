@@ -3,13 +3,17 @@
 use planlab_contestants::default_workloads;
 use planlab_reports::{Report, plain};
 use planlab_rounds::{
-    Comparison, Executor, Measurement, Recorder, Request, Run, SampleError, Verdict,
+    Comparison, Decision, Executor, Measurement, Recorder, Request, Run, SampleError, Verdict,
+    check_directory,
 };
 
 use crate::console;
 use crate::flags::{self, Builds, Chrome, Sampling};
 use crate::lab::{self, Lab};
-use crate::status::Status;
+use crate::status::{self, Status};
+
+/// The candidate of each run among the executor's targets, and the folder that the run goes in.
+const RUNS: [(usize, &str); 2] = [(1, "identical"), (2, "planted")];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,6 +59,10 @@ impl Executor for Pair<'_> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
+    check_directory(&args.sampling.out)?;
+    for (_, folder) in RUNS {
+        check_directory(&args.sampling.out.join(folder))?;
+    }
     let options = args.builds.add_to(args.chrome.options()?);
     let interrupt = options.interrupt.clone();
     let mut workloads = lab::workloads(&args.sampling)?;
@@ -71,7 +79,10 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 
     // Two runs, since each should stop as soon as a user's would.
     let mut reports = Vec::new();
-    for (candidate, folder) in [(1, "identical"), (2, "planted")] {
+    for (candidate, folder) in RUNS {
+        console::note(format_args!(
+            "Run {candidate} of 2, against the {folder} copy. The time left is this run's."
+        ));
         let targets = vec![run.targets[0].clone(), run.targets[candidate].clone()];
         let recorder = Recorder::start(
             args.sampling.out.join(folder),
@@ -102,7 +113,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         findings(&reports[0], "identical code", Verdict::Same),
         findings(&reports[1], &planted, Verdict::Worse),
     ))?;
-    Ok(Status::of(&both, None))
+    Ok(status::announce(Decision::of_run(&both, None)))
 }
 
 /// A sentence for each row: whether it got the verdict that is known to be `right`, and how soon.

@@ -1,13 +1,17 @@
 //! `planlab compare`: measures targets in mirrored blocks and reports on them.
 
-use anyhow::{bail, ensure};
+use std::collections::BTreeMap;
+use std::{env, fs};
+
+use anyhow::{Context, bail, ensure};
 use clap::Parser;
+use planlab_bench::catalogue::{Kind, Workload};
 use planlab_browser_runner::Options;
-use planlab_rounds::{MOST_TARGETS, Recorder, Run};
+use planlab_rounds::{Decision, MOST_TARGETS, Recorder, Run, check_directory, digest};
 
 use crate::flags::{self, Builds, Chrome, Sampling};
 use crate::lab::{self, Lab};
-use crate::status::Status;
+use crate::status::{self, Status};
 use crate::{Cli, Command, console};
 
 /// The quick set ends within 5 minutes, with time for the browser's start and a slow last block.
@@ -38,7 +42,8 @@ pub struct Args {
     /// Time variants on the in-memory DOM, with no browser
     #[arg(long)]
     native: bool,
-    /// Exit with 1 if a row is surely worse by more than this
+    /// Exit with 0 only if every row is shown to be no more than this much worse: with 1 if one is
+    /// surely worse, and with 4 if that stays in doubt
     #[arg(long, value_name = "PERCENT", value_parser = flags::percent, allow_negative_numbers = true)]
     fail_above: Option<f64>,
     /// Measure only every Nth row from the Ith; `planlab report` merges the shards
@@ -76,6 +81,7 @@ pub fn run(mut args: Args) -> anyhow::Result<Status> {
     );
 
     let out = &args.sampling.out;
+    check_directory(out)?;
     let mut options = args.builds.add_to(args.chrome.options()?);
     options.traces = args.keep_traces.then(|| out.join("traces"));
     let interrupt = options.interrupt.clone();
@@ -100,12 +106,13 @@ pub fn run(mut args: Args) -> anyhow::Result<Status> {
     let (report, cut_short) = lab::measure(recorder, executor.as_mut(), interrupt);
     drop(executor);
     console::print(&report.terminal(console::wants_colour()))?;
-    Ok(cut_short.unwrap_or_else(|| Status::of(&report, args.fail_above)))
+    Ok(cut_short.unwrap_or_else(|| status::announce(Decision::of_run(&report, args.fail_above))))
 }
 
 fn set_up(args: &Args, options: Options) -> anyhow::Result<Lab> {
     let sampling = &args.sampling;
     let mut workloads = lab::workloads(sampling)?;
+    let inputs = inputs(&workloads, args.native)?;
     let mut lab = if args.native {
         Lab::native(&args.targets, workloads, sampling, &options)?
     } else {
@@ -118,7 +125,27 @@ fn set_up(args: &Args, options: Options) -> anyhow::Result<Lab> {
     if sampling.workloads.is_empty() && sampling.budget.is_none() {
         lab.run.settings.total_budget = Some(QUICK_SET_SECONDS);
     }
+    lab.run.settings.fail_above = args.fail_above;
+    lab.run.settings.inputs = inputs;
     Ok(lab)
+}
+
+/// The digests of what can change between a run and its `--resume` under the same name.
+fn inputs(workloads: &[Workload], is_native: bool) -> anyhow::Result<BTreeMap<String, String>> {
+    let mut inputs = BTreeMap::new();
+    for workload in workloads {
+        if let Kind::Scenario(row) = &workload.kind {
+            // The file may be a pipe, or may have changed since it was read.
+            let content = format!("{:?}", row.scenario);
+            inputs.insert(format!("the scenario of {}", workload.id), digest(content));
+        }
+    }
+    if is_native {
+        let program = env::current_exe().and_then(fs::read);
+        let program = program.context("cannot read planlab's own executable")?;
+        inputs.insert("the engine".to_owned(), digest(program));
+    }
+    Ok(inputs)
 }
 
 /// The run to resume. A command that is complete starts afresh if it finds none, so that a CI job
@@ -172,7 +199,10 @@ fn repeated(earlier: &Run, given: Args) -> anyhow::Result<Args> {
     args.sampling.out = given.sampling.out;
     args.sampling.budget = given.sampling.budget.or(args.sampling.budget);
     args.sampling.timeout = given.sampling.timeout.or(args.sampling.timeout);
-    args.fail_above = given.fail_above.or(args.fail_above);
+    args.fail_above = given
+        .fail_above
+        .or(earlier.settings.fail_above)
+        .or(args.fail_above);
     args.chrome = given.chrome;
     Ok(args)
 }
@@ -201,6 +231,18 @@ fn continued(mut earlier: Run, now: Run, sampling: &Sampling) -> anyhow::Result<
             sampling.out.display()
         );
     }
+    let mut inputs = now.settings.inputs.iter();
+    if let Some((what, _)) =
+        inputs.find(|(name, it)| earlier.settings.inputs.get(*name) != Some(it))
+    {
+        bail!(
+            "cannot resume the run in {}: {what} has changed, so the samples cannot be pooled. \
+             Leave out --resume to start afresh",
+            sampling.out.display()
+        );
+    }
+    earlier.settings.fail_above = now.settings.fail_above.or(earlier.settings.fail_above);
+    earlier.settings.ensures_interval = now.settings.ensures_interval;
     if let Some(budget) = sampling.budget {
         (earlier.settings.budget, earlier.settings.total_budget) = (budget, None);
     }

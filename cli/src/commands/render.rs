@@ -7,7 +7,7 @@ use planlab_core::scenario::{self, Expectation, Scenario};
 use serde_json::json;
 
 use crate::flags::{self, Chrome};
-use crate::status::Status;
+use crate::status::{self, Status};
 use crate::{console, input};
 
 const EXAMPLES: &str = "\
@@ -46,7 +46,7 @@ fn print(lines: impl IntoIterator<Item = Line>) -> anyhow::Result<Status> {
     let mut status = Status::Done;
     for line in lines {
         let line = line.unwrap_or_else(|error| {
-            status = Status::explain(&error);
+            status = status::explain(&error);
             json!({ "error": console::describe(&error) }).to_string()
         });
         console::print(&(line + "\n"))?;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use planlab_reports::Report;
-use planlab_rounds::Run;
+use planlab_rounds::{Decision, Results, Run, Verdict};
 
-use crate::status::Status;
+use crate::status::{self, Status};
 use crate::{console, flags};
 
 const EXAMPLES: &str = "\
@@ -30,7 +30,8 @@ pub struct Args {
     /// in a saved run
     #[arg(long, value_name = "SAVED.json")]
     against: Option<PathBuf>,
-    /// Exit with 1 if a row is surely worse by more than this, and with 3 if one failed or is missing
+    /// Exit with 0 only if every row is shown to be no more than this much worse: with 1 if one is
+    /// surely worse, with 3 if one failed or is missing, and with 4 if one stays in doubt
     #[arg(long, value_name = "PERCENT", value_parser = flags::percent, allow_negative_numbers = true)]
     fail_above: Option<f64>,
 }
@@ -47,26 +48,19 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let directory = planlab_rounds::write_report(&args.out, report.runs(), &report.files()?)?;
     console::note(format_args!("The report is in {}\n", directory.display()));
     console::print(&report.terminal(console::wants_colour()))?;
-
-    if args.fail_above.is_none() {
-        return Ok(Status::Done);
-    }
-    let status = Status::of(&report, args.fail_above);
-    if report.has_gaps() {
-        console::note("error: a shard or a row is missing, so the gate cannot pass");
-        return Ok(Status::MeasurementFailed);
-    }
-    Ok(status)
+    Ok(status::announce(Decision::of_stored(
+        &report,
+        args.fail_above,
+    )))
 }
 
 fn against(runs: &[Run], path: &Path) -> anyhow::Result<Vec<Run>> {
-    let saved = planlab_rounds::load(path)?;
-    let pairs = runs
-        .iter()
-        .flat_map(|run| saved.iter().map(|saved| run.against(saved)));
-    let compared: Vec<Run> = pairs.filter(|run| !run.rows.is_empty()).collect();
+    let compared = planlab_rounds::against(runs, &planlab_rounds::load(path)?, |_, _| true);
+    let results = Results::new(compared.clone());
     ensure!(
-        !compared.is_empty(),
+        results
+            .comparisons()
+            .any(|it| it.verdict != Verdict::Skipped),
         "{} has no exact figure in common with these runs: save the run.json of `cargo bench`",
         path.display()
     );

@@ -1,6 +1,6 @@
 //! Whole comparisons.
 
-use planlab_rounds::Outcome;
+use planlab_rounds::{Metric, Outcome};
 use serde_json::json;
 
 use crate::support::{Desk, Ran, signal, wait_until};
@@ -96,7 +96,8 @@ fn shards_of_a_native_run_merge_into_all_its_rows() {
         .exits(3)
         .says("Of 2 shards");
     desk.run("planlab report 1/run.json 2/run.json --fail-above 5")
-        .exits(0)
+        .exits(4)
+        .says("one block gives no interval")
         .says("Of 8 rows");
 }
 
@@ -171,24 +172,30 @@ fn a_page_that_throws_fails_its_row_and_the_others_go_on() {
 }
 
 #[test]
-fn calibrate_finds_its_planted_slowdown() {
+fn calibrate_plants_its_slowdown() {
     let desk = Desk::new();
-    let work = "const end = performance.now() + 30; while (performance.now() < end);";
+    let work = "const end = performance.now() + 400; while (performance.now() < end);";
     let page =
         format!("<script>performance.mark(':start'); {work} performance.mark(':done')</script>");
     desk.write("app/index.html", &page);
-    desk.run("planlab calibrate app --throttle 1 --slowdown 900 --budget 0")
+    desk.run("planlab calibrate app --throttle 1 --budget 0")
         .exits(0)
-        .says("identical code was")
-        .says("a planted 900% was");
+        .says("identical code was unresolved")
+        .says("a planted 5% was unresolved");
     let rows = desk.summary("planlab-report");
     assert_eq!(
         [&rows[0]["candidate"], &rows[1]["candidate"]],
-        ["app", "app +900%"]
+        ["app", "app +5%"]
     );
+    // A busy machine only adds time, so no load of the planted copy can be under 400 ms and 5%.
+    let run = desk.recorded("planlab-report/planted").unwrap();
+    let planted = run.samples.iter().filter_map(|it| match &it.outcome {
+        Outcome::Measured(load) if it.target == 1 => load.value(Metric::Time),
+        _ => None,
+    });
+    let planted = Vec::from_iter(planted);
     assert!(
-        rows[1]["candidate_value"].as_f64().unwrap() >= 300.0,
-        "{}",
-        rows[1]
+        planted.len() == 2 && planted.iter().all(|&time| time > 419.5),
+        "{planted:?}"
     );
 }

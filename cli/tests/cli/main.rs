@@ -2,6 +2,7 @@
 
 mod compare;
 mod explain;
+mod gate;
 mod recovery;
 mod render;
 mod report;

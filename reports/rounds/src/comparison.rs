@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::history::{Block, History};
 use crate::stats::{self, Estimate, Quad, looks};
-use crate::{Measurement, Metric, Outcome, Run};
+use crate::{Measurement, Metric, Outcome, Run, Settings};
 
 /// The chance that a run on identical code holds any `better` or `worse`. The promise is 5%, and
 /// the rest is room for noise that is not normal.
@@ -71,6 +71,19 @@ pub enum Limit {
     FpsCap,
 }
 
+/// Where a comparison stands against a gate.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    /// The whole interval is no worse than the gate allows.
+    Within,
+    /// The whole interval is worse than that.
+    Past,
+    /// The interval spans the gate, or there is none.
+    Unknown,
+    /// The baseline does not have the row, so nothing can have become worse.
+    NoBaseline,
+}
+
 /// A line of `summary.json`.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Comparison {
@@ -97,14 +110,18 @@ pub struct Comparison {
     pub order_effect: Option<f64>,
     /// The last third of the blocks over the first third.
     pub drift: Option<f64>,
-    /// The share of the variance that the reference loop took out, if it was used.
-    pub noise_removed: Option<f64>,
     /// The baseline's p50 in round 1 and round 2, then the candidate's.
     #[serde(skip)]
     pub rounds: Option<[[f64; 2]; 2]>,
     /// The standard deviation of a block's log ratio.
     #[serde(skip)]
     noise: Option<f64>,
+    /// Whether the baseline was asked for the row and never gave this metric.
+    #[serde(skip)]
+    baseline_lacks_it: bool,
+    /// Whether the baseline's frame rate is the display's.
+    #[serde(skip)]
+    pub(crate) baseline_is_capped: bool,
     /// The candidate's position among the run's targets.
     #[serde(skip)]
     pub target: usize,
@@ -115,16 +132,39 @@ impl Comparison {
         Some([self.low?, self.high?])
     }
 
-    /// Whether the whole interval is more than `percent` worse than the baseline.
-    pub fn is_surely_worse_than(&self, percent: f64) -> bool {
-        let allowed = percent / 100.0;
-        self.verdict == Verdict::Worse
-            && match self.interval() {
-                Some([_, high]) if self.metric.more_is_better() => high < 1.0 - allowed,
-                Some([low, _]) => low > 1.0 + allowed,
-                // A count rose from zero.
-                None => true,
-            }
+    /// Where the candidate stands against a gate that lets it be `percent` worse.
+    pub fn standing(&self, percent: f64) -> Standing {
+        if self.verdict == Verdict::Skipped && self.baseline_lacks_it {
+            return Standing::NoBaseline;
+        }
+        match self.interval_against(percent) {
+            // The baseline may be capable of far more frames than it was seen to draw.
+            Standing::Within if self.baseline_is_capped => Standing::Unknown,
+            standing => standing,
+        }
+    }
+
+    fn interval_against(&self, percent: f64) -> Standing {
+        let Some([low, high]) = self.interval() else {
+            // Only a count that rose from zero is worse and has no interval.
+            return match self.verdict {
+                Verdict::Worse => Standing::Past,
+                _ => Standing::Unknown,
+            };
+        };
+        // One division rounds as an exact ratio does, so 107 against 100 is within 7%.
+        let (is_within, is_past) = if self.metric.more_is_better() {
+            let least = (100.0 - percent) / 100.0;
+            (low >= least, high < least)
+        } else {
+            let most = (100.0 + percent) / 100.0;
+            (high <= most, low > most)
+        };
+        match (is_within, is_past) {
+            (true, _) => Standing::Within,
+            (_, true) => Standing::Past,
+            _ => Standing::Unknown,
+        }
     }
 
     /// The blocks after which a run of this comparison alone, with the same noise, should have
@@ -143,8 +183,23 @@ impl Comparison {
             .map(|look| look.0)
     }
 
-    fn is_settled(&self) -> bool {
-        self.verdict != Verdict::Unresolved || self.limit.is_some()
+    /// Whether the comparison has the answer that `settings` ask for, or can never have it.
+    fn is_settled(&self, settings: &Settings) -> bool {
+        if self.cause.is_some() || self.limit.is_some() {
+            return true;
+        }
+        let (is_answered, passes) = match settings.fail_above {
+            Some(percent) => {
+                let standing = self.interval_against(percent);
+                (standing != Standing::Unknown, standing == Standing::Within)
+            }
+            None => (
+                self.verdict != Verdict::Unresolved,
+                self.verdict == Verdict::Better,
+            ),
+        };
+        let is_too_soon = !self.metric.is_exact() && self.blocks < settings.blocks_to_pass;
+        is_answered && !(passes && is_too_soon)
     }
 
     fn end(&mut self, verdict: Verdict, cause: String) {
@@ -191,13 +246,8 @@ impl Comparison {
             candidate: block.loads[1].map(value),
             baseline_first: block.baseline_first,
         };
-        let measured: Vec<Quad> = blocks.iter().map(quad).collect();
+        let quads: Vec<Quad> = blocks.iter().map(quad).collect();
         let is_readable = loads().all(|load| value(load) >= f64::MIN_POSITIVE);
-        let references: Vec<_> = blocks.iter().map(references).collect();
-        let adjusted = is_readable
-            .then(|| stats::at_equal_speed(&measured, &references, alpha))
-            .flatten();
-        let quads = adjusted.as_ref().unwrap_or(&measured);
         let side = |side: usize| stats::geometric_mean(quads.iter().map(|quad| quad.sides()[side]));
         let (Some(baseline), Some(candidate)) = (side(0), side(1)) else {
             return;
@@ -208,23 +258,19 @@ impl Comparison {
             return;
         }
         self.ratio = Some(candidate / baseline);
-        (self.order_effect, self.drift) = (stats::order_effect(&measured), stats::drift(&measured));
-        let estimate = Estimate::new(quads);
-        self.noise_removed = estimate
-            .filter(|_| adjusted.is_some())
-            .and_then(|left| Some(1.0 - (left.noise / Estimate::new(&measured)?.noise).powi(2)))
-            .filter(|share| share.is_finite());
+        (self.order_effect, self.drift) = (stats::order_effect(&quads), stats::drift(&quads));
 
         let (lower, higher) = (baseline.min(candidate), baseline.max(candidate));
         let cap = loads()
             .find_map(|load| load.fps_cap)
             .filter(|_| metric == Metric::Fps);
         let is_capped = |fps: f64| cap.is_some_and(|cap| fps >= cap * AT_CAP);
+        self.baseline_is_capped = is_capped(baseline);
         if is_capped(lower) {
             self.limit = Some(Limit::FpsCap);
         } else if metric.is_timing() && higher < step * FEWEST_TIMER_STEPS {
             self.limit = Some(Limit::TimerStep);
-        } else if let Some(estimate) = estimate
+        } else if let Some(estimate) = Estimate::new(&quads)
             && let Some(margin) = estimate.margin(alpha)
         {
             self.noise = Some(estimate.noise);
@@ -242,17 +288,6 @@ impl Comparison {
             }
         }
     }
-}
-
-/// The reference loop's times in a block, if all four loads have one.
-fn references(block: &Block) -> Option<Quad> {
-    let time =
-        |side: usize, round: usize| block.loads[side][round].reference.filter(|it| *it > 0.0);
-    Some(Quad {
-        baseline: [time(0, 0)?, time(0, 1)?],
-        candidate: [time(1, 0)?, time(1, 1)?],
-        baseline_first: block.baseline_first,
-    })
 }
 
 /// What a margin gains for a rare cost that so few blocks may have missed.
@@ -292,7 +327,7 @@ impl Assessment {
         let complete = blocks.iter().map(Vec::len).max().unwrap_or(0);
         if let Some(share) = looks::share_at(complete) {
             let comparisons = compare_all(share);
-            if comparisons.iter().all(Comparison::is_settled) {
+            if comparisons.iter().all(|it| it.is_settled(&run.settings)) {
                 return Self {
                     comparisons,
                     is_closed: true,
@@ -304,7 +339,7 @@ impl Assessment {
         let is_closed = comparisons.iter().all(|comparison| {
             comparison.cause.is_some()
                 || comparison.limit == Some(Limit::FpsCap)
-                || (comparison.metric.is_exact() && comparison.is_settled())
+                || (comparison.metric.is_exact() && comparison.is_settled(&run.settings))
         });
         Self {
             comparisons,
@@ -340,7 +375,8 @@ fn compare(
         cause: None,
         order_effect: None,
         drift: None,
-        noise_removed: None,
+        baseline_lacks_it: false,
+        baseline_is_capped: false,
         rounds: None,
         noise: None,
         target,
@@ -368,6 +404,9 @@ fn compare(
         }
     }
     if comparison.cause.is_some() {
+        let mut figures = history.measurements(run, 0).map(|load| load.value(metric));
+        comparison.baseline_lacks_it =
+            history.has_answered(run, 0) && figures.all(|figure| figure.is_none());
         return comparison;
     }
     let first = |side| history.measurements(run, side).next()?.value(metric);

@@ -22,6 +22,12 @@ pub enum Error {
         path.display()
     )]
     NewerFormat { path: PathBuf, format: u64 },
+    #[error(
+        "{} is in the way of the report: planlab did not write it, or it has been changed since. \
+         Move it, or give another --out",
+        .0.display()
+    )]
+    NotOurs(PathBuf),
     #[error("another planlab is writing to {}. Wait for it to end", .0.display())]
     Busy(PathBuf),
 }

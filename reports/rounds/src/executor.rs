@@ -65,10 +65,10 @@ pub enum SampleError {
     /// The target does not have this row. The other targets go on.
     #[error("{0}")]
     Skipped(String),
-    /// Another attempt might succeed: a crashed tab, a dead driver, a timeout.
+    /// The browser or its driver failed, through no fault of the target. The sample is retaken.
     #[error("{}", .0.cause)]
     Transient(Failure),
-    /// The target got the row wrong, as with a wrong DOM. It is not tried again.
+    /// The target threw, hung or gave a wrong DOM. Trying again would hide that it sometimes does.
     #[error("{}", .0.cause)]
     Wrong(Failure),
     /// The requested method would misjudge this target. The row starts again with a later one.

@@ -81,6 +81,11 @@ impl History {
             })
     }
 
+    /// Whether `target` has measured, failed or skipped the row.
+    pub(crate) fn has_answered(&self, run: &Run, target: usize) -> bool {
+        self.ending(run, target).is_some() || self.measurements(run, target).next().is_some()
+    }
+
     /// Each method that the row moved on to, and why.
     pub fn restarts<'a>(&'a self, run: &'a Run) -> impl Iterator<Item = (Method, &'a str)> {
         let outcomes = self

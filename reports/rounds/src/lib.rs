@@ -10,12 +10,16 @@
 //! let mut recorder = Recorder::start(out_dir, run)?; // an earlier run moves into previous/
 //! recorder.measure(&mut executor, &mut ())?;         // mirrored blocks until every row is closed
 //! let results = Results::new(vec![recorder.run().clone()]);
+//! let status = Decision::of_run(&results, Some(3.0)).status; // --fail-above 3
 //! ```
 
+mod against;
+mod budget;
 mod check;
 mod comparison;
 mod error;
 mod executor;
+mod gate;
 mod history;
 mod output;
 mod results;
@@ -23,12 +27,14 @@ mod run;
 pub mod schedule;
 pub mod stats;
 
+pub use against::against;
 pub use check::{Check, Expect};
-pub use comparison::{Comparison, Limit, Verdict};
+pub use comparison::{Comparison, Limit, Standing, Verdict};
 pub use error::Error;
 pub use executor::{Executor, Failure, Method, Request, SampleError};
+pub use gate::{Decision, Status};
 pub use history::History;
-pub use output::{Recorder, write_report};
+pub use output::{Recorder, check_directory, digest, write_report};
 pub use results::{Results, RowResult};
 pub use run::{
     Environment, FORMAT, MOST_TARGETS, Measurement, Metric, Outcome, Part, PlanPicture, Row, Run,

@@ -64,10 +64,18 @@ impl Results {
             .count()
     }
 
-    /// The comparisons that fail a gate of `percent`.
-    pub fn surely_worse_than(&self, percent: f64) -> impl Iterator<Item = &Comparison> {
-        self.comparisons()
-            .filter(move |comparison| comparison.is_surely_worse_than(percent))
+    /// The numbers of the shards that these runs have of the comparison that `run` is a shard of.
+    pub fn shards_beside(&self, run: &Run) -> BTreeSet<usize> {
+        let shards = self.runs.iter().filter(|other| run.is_shard_with(other));
+        shards
+            .filter_map(|it| Some(it.settings.shard?.index))
+            .collect()
+    }
+
+    /// Whether `run` is a shard, and some other shard of its comparison is not among these runs.
+    pub fn lacks_a_shard_of(&self, run: &Run) -> bool {
+        let shard = run.settings.shard;
+        shard.is_some_and(|shard| self.shards_beside(run).len() < shard.count)
     }
 
     /// Each run, with its rows.

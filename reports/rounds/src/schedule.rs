@@ -7,14 +7,14 @@
 
 use std::time::{Duration, Instant};
 
+use crate::budget::{BLOCKS_OF_AN_INTERVAL, Ledger};
 use crate::comparison::Assessment;
-use crate::history::History;
 use crate::stats::looks;
 use crate::{Error, Executor, Failure, Measurement, Outcome, Request, Run, Sample, SampleError};
 
 /// Attempts at one sample before its target fails the row.
 const ATTEMPTS: usize = 3;
-/// No attempt begins once the earlier ones took this many timeouts, so a hang is tried twice.
+/// No attempt begins once the earlier ones took this many timeouts, so a hung driver is tried twice.
 const PATIENCE: f64 = 1.5;
 
 /// Seconds since any fixed moment.
@@ -49,7 +49,8 @@ pub struct Progress<'a> {
     /// The attempt that has just ended.
     pub sample: &'a Sample,
     pub seconds_spent: f64,
-    /// If every open row uses its whole budget.
+    /// An estimate, for the case that no row closes before its budget ends. It is no bound, since
+    /// a row that has not begun may be slower than the others.
     pub seconds_left: f64,
 }
 
@@ -68,13 +69,10 @@ pub fn measure(
     clock: &dyn Clock,
     observer: &mut dyn Observer,
 ) -> Result<Ending, Error> {
-    let rows = History::of_rows(run).into_iter().enumerate();
-    let rows = rows
-        .map(|(row, history)| RowState::new(run, row, history))
-        .collect();
+    let ledger = Ledger::of(run);
     match (Schedule {
         run,
-        rows,
+        ledger,
         executor,
         clock,
         observer,
@@ -92,41 +90,9 @@ enum Stop {
     Observer(Error),
 }
 
-struct RowState {
-    history: History,
-    /// Complete blocks.
-    blocks: usize,
-    is_closed: bool,
-}
-
-impl RowState {
-    fn new(run: &Run, row: usize, history: History) -> Self {
-        let Assessment {
-            comparisons,
-            is_closed,
-        } = Assessment::new(run, row, &history);
-        let blocks = comparisons
-            .iter()
-            .map(|comparison| comparison.blocks)
-            .max()
-            .unwrap_or(0);
-        Self {
-            history,
-            blocks,
-            is_closed,
-        }
-    }
-
-    /// Whether the row is open and another block should end within `seconds` in all.
-    fn has_room(&self, seconds: f64) -> bool {
-        let (spent, compared) = (self.history.spent(), self.history.seconds);
-        !self.is_closed && (self.blocks == 0 || spent + compared / self.blocks as f64 <= seconds)
-    }
-}
-
 struct Schedule<'a> {
     run: &'a mut Run,
-    rows: Vec<RowState>,
+    ledger: Ledger,
     executor: &'a mut dyn Executor,
     clock: &'a dyn Clock,
     observer: &'a mut dyn Observer,
@@ -136,51 +102,41 @@ impl Schedule<'_> {
     fn take_all(&mut self) -> Result<(), Stop> {
         // Where time is shared, every row gets the two blocks of an interval before any gets more.
         if self.run.settings.total_budget.is_some() {
-            while let Some(row) = self.neediest_row().filter(|&row| self.rows[row].blocks < 2) {
+            while let Some(row) = self.ledger.neediest_row(self.run)
+                && self.ledger.rows[row].blocks < BLOCKS_OF_AN_INTERVAL
+            {
                 self.take_block(row)?;
             }
         }
-        for row in 0..self.rows.len() {
-            let allowance = self.allowance(row..self.rows.len());
-            while self.rows[row].has_room(allowance) {
+        let rows = self.run.rows.len();
+        for row in 0..rows {
+            let allowance = self.ledger.allowance(self.run, row..rows);
+            while self.ledger.rows[row].has_room(self.run, allowance) {
                 self.take_block(row)?;
             }
         }
-        while let Some(row) = self.neediest_row() {
+        while let Some(row) = self.ledger.neediest_row(self.run) {
             self.take_block(row)?;
         }
         Ok(())
     }
 
-    fn seconds_spent(&self) -> f64 {
-        self.rows.iter().map(|row| row.history.spent()).sum()
-    }
-
-    /// The seconds in all that each open row among `rows` may have, if they share what is left.
-    fn allowance(&self, rows: std::ops::Range<usize>) -> f64 {
-        let budget = self.run.settings.budget;
-        let Some(total) = self.run.settings.total_budget else {
-            return budget;
-        };
-        let open = || self.rows[rows.clone()].iter().filter(|row| !row.is_closed);
-        let theirs: f64 = open().map(|row| row.history.spent()).sum();
-        budget.min((total - self.seconds_spent() + theirs) / open().count().max(1) as f64)
-    }
-
-    /// Of the rows that have room for a block, the one with the fewest.
-    fn neediest_row(&self) -> Option<usize> {
-        (0..self.rows.len())
-            .filter(|&row| self.rows[row].has_room(self.allowance(row..row + 1)))
-            .min_by_key(|&row| self.rows[row].blocks)
-    }
-
-    fn is_in(&self, row: usize, target: usize) -> bool {
-        self.rows[row].history.ending(self.run, target).is_none()
+    /// Whether a sample of `target` can still tell anything about the row.
+    fn is_wanted(&self, row: usize, target: usize) -> bool {
+        let history = &self.ledger.rows[row].history;
+        let is_in = |target| history.ending(self.run, target).is_none();
+        let mut candidates = 1..self.run.targets.len();
+        let has_skipped = |it| matches!(history.ending(self.run, it), Some(Outcome::Skipped(_)));
+        // A gate must know whether a row that the candidates lack is one that the baseline has.
+        let may_be_lost = target == 0
+            && candidates.clone().any(has_skipped)
+            && !history.has_answered(self.run, 0);
+        is_in(0) && is_in(target) && (candidates.any(is_in) || may_be_lost)
     }
 
     fn take_block(&mut self, row: usize) -> Result<(), Stop> {
-        let block = self.rows[row].history.next_block;
-        let method = self.rows[row].history.method;
+        let block = self.ledger.rows[row].history.next_block;
+        let method = self.ledger.rows[row].history.method;
         let mut order: Vec<usize> = (0..self.run.targets.len()).collect();
         let seed = fastrand::Rng::with_seed(self.run.settings.seed).u64(..);
         fastrand::Rng::with_seed(seed ^ ((row as u64) << 32) ^ u64::from(block))
@@ -190,19 +146,19 @@ impl Schedule<'_> {
         }
 
         let mut lost_a_target = false;
-        for target in order {
-            let has_candidate = (1..self.run.targets.len()).any(|target| self.is_in(row, target));
-            if has_candidate && self.is_in(row, 0) && self.is_in(row, target) {
-                self.take_sample(row, target, block)?;
-                if self.rows[row].history.method != method {
-                    self.rows[row].blocks = 0;
+        for (position, &target) in order.iter().enumerate() {
+            if self.is_wanted(row, target) {
+                self.take_sample(row, target, block, &order[position + 1..])?;
+                let state = &mut self.ledger.rows[row];
+                if state.history.method != method {
+                    state.blocks = 0;
                     return Ok(());
                 }
-                lost_a_target |= !self.is_in(row, target);
+                lost_a_target |= state.history.ending(self.run, target).is_some();
             }
         }
 
-        let state = &mut self.rows[row];
+        let state = &mut self.ledger.rows[row];
         state.blocks += 1;
         if state.blocks == 1 || lost_a_target || looks::share_at(state.blocks).is_some() {
             state.is_closed = Assessment::new(self.run, row, &state.history).is_closed;
@@ -210,9 +166,16 @@ impl Schedule<'_> {
         Ok(())
     }
 
-    fn take_sample(&mut self, row: usize, target: usize, block: u32) -> Result<(), Stop> {
+    /// `rest` are the targets of the samples that follow in this block.
+    fn take_sample(
+        &mut self,
+        row: usize,
+        target: usize,
+        block: u32,
+        rest: &[usize],
+    ) -> Result<(), Stop> {
         let timeout = self.run.settings.timeout;
-        let method = self.rows[row].history.method;
+        let method = self.ledger.rows[row].history.method;
         let began = self.clock.seconds();
         for attempt in 1..=ATTEMPTS {
             if self.observer.wants_to_stop() {
@@ -246,13 +209,16 @@ impl Schedule<'_> {
                 }
             };
             let is_final = !matches!(outcome, Outcome::Retried(_));
-            self.record(Sample {
-                row,
-                target,
-                block,
-                seconds: end - start,
-                outcome,
-            })?;
+            self.record(
+                Sample {
+                    row,
+                    target,
+                    block,
+                    seconds: end - start,
+                    outcome,
+                },
+                rest,
+            )?;
             if is_final {
                 break;
             }
@@ -260,25 +226,20 @@ impl Schedule<'_> {
         Ok(())
     }
 
-    fn record(&mut self, sample: Sample) -> Result<(), Stop> {
+    fn record(&mut self, sample: Sample, rest: &[usize]) -> Result<(), Stop> {
         let index = self.run.samples.len();
-        self.rows[sample.row].history.push(index, &sample);
+        self.ledger.rows[sample.row].history.push(index, &sample);
         self.run.samples.push(sample);
 
-        let settings = &self.run.settings;
-        let open = self.rows.iter().filter(|row| row.has_room(settings.budget));
-        let by_rows: f64 = open
-            .map(|row| (settings.budget - row.history.spent()).max(0.0))
-            .sum();
-        let seconds_spent = self.seconds_spent();
-        let by_total = settings
-            .total_budget
-            .map_or(f64::INFINITY, |total| total - seconds_spent);
+        let sample = &self.run.samples[index];
+        let wanted = rest.iter().filter(|&&it| self.is_wanted(sample.row, it));
         let progress = Progress {
             run: self.run,
-            sample: &self.run.samples[index],
-            seconds_spent,
-            seconds_left: by_rows.min(by_total).max(0.0),
+            sample,
+            seconds_spent: self.ledger.seconds_spent(),
+            seconds_left: self
+                .ledger
+                .seconds_left(self.run, sample.row, wanted.count()),
         };
         self.observer.sampled(&progress).map_err(Stop::Observer)
     }

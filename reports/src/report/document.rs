@@ -120,6 +120,12 @@ fn facts(run: &Run, title: String) -> RunFacts {
             format!("{samples} in {seconds:.0} s, with a budget of {budget} s a row"),
         ),
     ];
+    facts.extend(settings.fail_above.map(|percent| {
+        (
+            "gate",
+            format!("{percent}% worse, with each row sampled until it was on one side"),
+        )
+    }));
     facts.extend(
         environment
             .tools

@@ -39,18 +39,13 @@ pub(crate) struct Group<'a> {
     pub rows: Vec<RowResult<'a>>,
     /// Which shards of this comparison the report has, in this group or for another browser.
     pub shards: BTreeSet<usize>,
+    pub lacks_a_shard: bool,
 }
 
 impl Report {
     /// A run that is given twice counts once.
     pub fn new(runs: Vec<Run>) -> Self {
         Self(Results::new(runs))
-    }
-
-    /// Whether a shard is missing or a row has no measurement, so that a gate proves too little.
-    pub fn has_gaps(&self) -> bool {
-        let is_unmeasured = |it: &Comparison| it.verdict == Verdict::Unresolved && it.blocks == 0;
-        self.comparisons().any(is_unmeasured) || self.groups().iter().any(Group::lacks_a_shard)
     }
 
     pub fn means(&self) -> Vec<Mean> {
@@ -114,6 +109,8 @@ impl Report {
         struct Line<'a> {
             #[serde(flatten)]
             comparison: &'a Comparison,
+            /// Always null. Programs that read the summary may still look for it.
+            noise_removed: (),
             browser: &'a Option<String>,
             throttle: f64,
             slowdown: Option<f64>,
@@ -124,6 +121,7 @@ impl Report {
             let slowdown = result.slowdown();
             let line = move |comparison| Line {
                 comparison,
+                noise_removed: (),
                 browser,
                 throttle,
                 slowdown,
@@ -141,7 +139,7 @@ impl Report {
         let mut groups: Vec<Group> = Vec::new();
         for (run, rows) in self.by_run() {
             let is_sibling = |other: &&Run| {
-                are_shards_of_one(run, other)
+                run.is_shard_with(other)
                     && run.settings.shard != other.settings.shard
                     && run.environment.browser == other.environment.browser
             };
@@ -154,17 +152,12 @@ impl Report {
                     group.rows.extend(rows);
                 }
                 None => {
-                    let shards = self
-                        .runs()
-                        .iter()
-                        .filter(|other| are_shards_of_one(run, other));
                     groups.push(Group {
                         label: String::new(),
                         runs: vec![run],
                         rows: rows.collect(),
-                        shards: shards
-                            .filter_map(|it| Some(it.settings.shard?.index))
-                            .collect(),
+                        shards: self.shards_beside(run),
+                        lacks_a_shard: self.lacks_a_shard_of(run),
                     });
                 }
             }
@@ -183,15 +176,6 @@ impl Report {
     }
 }
 
-fn are_shards_of_one(a: &Run, b: &Run) -> bool {
-    let whole = |run: &Run| {
-        run.settings
-            .shard
-            .map(|shard| (shard.count, shard.comparisons))
-    };
-    whole(a).is_some() && whole(a) == whole(b) && a.targets == b.targets
-}
-
 impl<'a> Group<'a> {
     /// The names of the targets, baseline first.
     pub fn targets(&self) -> impl ExactSizeIterator<Item = &'a str> + use<'a> {
@@ -203,13 +187,6 @@ impl<'a> Group<'a> {
 
     pub fn comparisons(&self) -> impl Iterator<Item = &'a Comparison> {
         self.rows.iter().flat_map(|result| result.comparisons)
-    }
-
-    fn lacks_a_shard(&self) -> bool {
-        self.runs[0]
-            .settings
-            .shard
-            .is_some_and(|shard| self.shards.len() < shard.count)
     }
 
     /// `title`, and which run it is about if there are several.

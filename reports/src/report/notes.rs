@@ -65,7 +65,7 @@ fn missing_shards(group: &Group) -> Option<Note> {
     let present = indexes.collect::<Vec<_>>().join(", ");
     let text =
         format!("Of {count} shards, this holds only {present}. `planlab report` merges them.");
-    group.lacks_a_shard().then(|| Note::new(&text, &[]))
+    group.lacks_a_shard.then(|| Note::new(&text, &[]))
 }
 
 fn of_attempts(result: &RowResult) -> Vec<Note> {
@@ -137,9 +137,11 @@ fn out_of_budget(group: &Group) -> Option<Note> {
     } else {
         format!("{least} to {most}")
     };
-    let text = format!(
-        "Unresolved: the smallest change that could have been seen is {size}. \
-         Four times the --budget about halves it."
-    );
+    let advice = match group.runs[0].settings.fail_above {
+        Some(_) => "A row stops once it is shown to be within --fail-above, even with no verdict",
+        None => "Four times the --budget about halves it",
+    };
+    let text =
+        format!("Unresolved: the smallest change that could have been seen is {size}. {advice}.");
     Some(Note::new(&text, &[]))
 }

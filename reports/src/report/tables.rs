@@ -222,7 +222,6 @@ pub(super) fn noise(group: &Group) -> Table {
         "seconds",
         "order effect",
         "drift",
-        "noise removed",
         "smallest change visible",
     ];
     let mut table = Table::new(group.titled("Sampling"), &header, 3);
@@ -239,7 +238,6 @@ pub(super) fn noise(group: &Group) -> Table {
                 format!("{:.1}", result.history.seconds),
                 or_none(comparison.order_effect, change),
                 or_none(comparison.drift, change),
-                or_none(comparison.noise_removed, |it| format!("{:.0}%", it * 100.0)),
                 or_none(comparison.smallest_change, |it| {
                     format!("{:.1}%", it * 100.0)
                 }),

@@ -7,7 +7,7 @@ use planlab_rounds::{Failure, Measurement, Metric, Part, PlanPicture, SampleErro
 use serde_json::{Value, json};
 
 use crate::fake::{self, time};
-use crate::files::fixture;
+use crate::fixture::fixture;
 
 fn files(report: &Report) -> BTreeMap<String, String> {
     report.files().unwrap().into_iter().collect()

@@ -1,9 +1,7 @@
 //! The crate through its public interface, with planted timings and a planted clock.
 
 mod fake;
-mod files;
+mod fixture;
 mod formats;
-mod schedule;
-mod simulation;
-mod verdicts;
+mod groups;
 mod viewers;

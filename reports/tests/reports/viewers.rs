@@ -7,7 +7,7 @@ use planlab_rounds::{Measurement, Metric, Request, Row, Run, SampleError, Upstre
 use serde_json::{Value, json};
 
 use crate::fake::{self, Sampled};
-use crate::files::fixture;
+use crate::fixture::fixture;
 
 /// rere-benchmark's viewer throws on any other name.
 const RERE_FRAMEWORKS: &str = "angular ember ember-canary lit-signals preact react solid solid-1 \

@@ -82,6 +82,9 @@ fn check(run: &Run) -> Result<(), String> {
     {
         return Err("its shard number is out of range".into());
     }
+    if run.settings.fail_above.is_some_and(|percent| percent < 0.0) {
+        return Err("its gate is negative".into());
+    }
     for (index, sample) in run.samples.iter().enumerate() {
         if sample.row >= run.rows.len() || sample.target >= run.targets.len() {
             return Err(format!(
@@ -139,6 +142,20 @@ fn line(sample: &Sample, is_first: bool) -> String {
     format!("{}\n{json}", if is_first { "" } else { "," })
 }
 
+/// Writes `text` to `path` in one step or not at all, and returns the open file.
+pub(crate) fn replace(path: &Path, text: &str) -> Result<File, Error> {
+    let draft = path.with_file_name(".planlab-draft");
+    let file = File::create(&draft).and_then(|mut file| {
+        file.write_all(text.as_bytes())?;
+        fs::rename(&draft, path)?;
+        Ok(file)
+    });
+    if file.is_err() {
+        let _ = fs::remove_file(&draft);
+    }
+    file.map_err(Error::writing(path))
+}
+
 /// A run file that is being extended.
 pub(crate) struct Journal {
     file: File,
@@ -151,17 +168,8 @@ impl Journal {
     /// Writes `run` to `path`. A file that is already there is replaced in one step or not at all.
     pub(crate) fn create(path: PathBuf, run: &Run) -> Result<Self, Error> {
         let text = run_to_json(run);
-        let draft = path.with_extension("json.new");
-        let file = File::create(&draft).and_then(|mut file| {
-            file.write_all(text.as_bytes())?;
-            fs::rename(&draft, &path)?;
-            Ok(file)
-        });
-        if file.is_err() {
-            let _ = fs::remove_file(&draft);
-        }
         Ok(Self {
-            file: file.map_err(Error::writing(&path))?,
+            file: replace(&path, &text)?,
             path,
             tail_at: (text.len() - TAIL.len()) as u64,
             is_empty: run.samples.is_empty(),

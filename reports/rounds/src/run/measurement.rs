@@ -152,7 +152,8 @@ pub struct Measurement {
     /// How many times slower a fixed loop ran under the throttle. Some samples may lack it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slowdown: Option<f64>,
-    /// Milliseconds that a fixed loop took on the same core, while the timings were taken.
+    /// Milliseconds that a fixed loop took beside the timings. Only stored run files have it, and
+    /// nothing is adjusted by it, since a build can change it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference: Option<f64>,
     /// The file in which the sample's trace was kept.

@@ -14,7 +14,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use serde::{Deserialize, Serialize};
 
 pub use environment::Environment;
-pub(crate) use file::{Journal, to_json};
+pub(crate) use file::{Journal, replace, to_json};
 pub use file::{MOST_TARGETS, load};
 pub use measurement::{Measurement, Metric, Part};
 
@@ -22,6 +22,9 @@ use crate::{Failure, Method};
 
 /// The version of the run file that this release writes.
 pub const FORMAT: u32 = 1;
+
+/// These hold 12 loads of a target, which meet a failure of one load in four 97% of the time.
+const BLOCKS_TO_SEE_A_FLAKY_PAGE: usize = 6;
 
 /// One comparison on one machine.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -42,13 +45,16 @@ impl Run {
     /// A run with no samples yet, starting now.
     pub fn new(
         environment: Environment,
-        settings: Settings,
+        mut settings: Settings,
         targets: Vec<Target>,
         rows: Vec<Row>,
     ) -> Self {
         let since_epoch = SystemTime::now()
             .duration_since(UNIX_EPOCH)
             .unwrap_or_default();
+        if environment.browser.is_some() {
+            settings.blocks_to_pass = BLOCKS_TO_SEE_A_FLAKY_PAGE;
+        }
         let started = since_epoch.as_millis() as u64;
         Self {
             format: FORMAT,
@@ -88,53 +94,10 @@ impl Run {
             .collect();
     }
 
-    /// A run whose baseline is `saved` and whose candidate is this run, over the exact figures
-    /// that both have for the same workload and target. Timings of two runs are not comparable.
-    pub fn against(&self, saved: &Run) -> Run {
-        let targets = vec![Target::new("saved"), Target::new("current")];
-        let mut run = Run {
-            targets,
-            rows: Vec::new(),
-            samples: Vec::new(),
-            ..self.clone()
-        };
-        let before = saved.exact_values();
-        for (key, now) in self.exact_values() {
-            let Some(&then) = before.get(&key) else {
-                continue;
-            };
-            let (workload, target, metric) = key;
-            let row = run.rows.len();
-            run.rows
-                .push(Row::new(format!("{workload} ({target})"), &[metric]));
-            run.samples
-                .extend([then, now].into_iter().enumerate().map(|(target, value)| {
-                    let outcome = Outcome::Measured(Measurement::of(metric, value));
-                    Sample {
-                        row,
-                        target,
-                        block: 0,
-                        seconds: 0.0,
-                        outcome,
-                    }
-                }));
-        }
-        run
-    }
-
-    fn exact_values(&self) -> BTreeMap<(&str, &str, Metric), f64> {
-        let mut values = BTreeMap::new();
-        for sample in &self.samples {
-            let Outcome::Measured(measurement) = &sample.outcome else {
-                continue;
-            };
-            let (row, target) = (&self.rows[sample.row], &self.targets[sample.target]);
-            for &metric in row.metrics.iter().filter(|metric| metric.is_exact()) {
-                let key = (row.workload.as_str(), target.name.as_str(), metric);
-                values.extend(measurement.value(metric).map(|value| (key, value)));
-            }
-        }
-        values
+    /// Whether this run and `other` are shards of one comparison.
+    pub fn is_shard_with(&self, other: &Run) -> bool {
+        let whole = |run: &Run| run.settings.shard.map(|it| (it.count, it.comparisons));
+        whole(self).is_some() && whole(self) == whole(other) && self.targets == other.targets
     }
 }
 
@@ -144,8 +107,15 @@ impl Run {
 pub struct Settings {
     /// The words of the command that repeats the run, such as `["cargo", "bench"]`.
     pub command: Vec<String>,
-    /// Seconds that one row may take. Its first block always completes.
+    /// Seconds that one row may take.
     pub budget: f64,
+    /// Whether each row gets the two blocks of an interval, whatever the budgets. If not, it
+    /// gets one.
+    pub ensures_interval: bool,
+    /// The gate, in percent. A row goes on until its interval is on one side of it.
+    pub fail_above: Option<f64>,
+    /// With fewer blocks than this, no row stops early as better or as within the gate.
+    pub blocks_to_pass: usize,
     /// Seconds that all rows together may take. What closed rows leave goes to the open ones.
     pub total_budget: Option<f64>,
     /// Seconds that one sample may take.
@@ -153,6 +123,9 @@ pub struct Settings {
     /// Decides the order of the targets in each block.
     pub seed: u64,
     pub shard: Option<Shard>,
+    /// The digest of each input whose name does not tell what is in it, such as a scenario.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub inputs: BTreeMap<String, String>,
 }
 
 impl Default for Settings {
@@ -160,10 +133,14 @@ impl Default for Settings {
         Self {
             command: Vec::new(),
             budget: 60.0,
+            ensures_interval: false,
+            fail_above: None,
+            blocks_to_pass: 0,
             total_budget: None,
             timeout: 60.0,
             seed: fastrand::u32(..).into(),
             shard: None,
+            inputs: BTreeMap::new(),
         }
     }
 }

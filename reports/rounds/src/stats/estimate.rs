@@ -34,7 +34,7 @@ impl Quad {
     }
 
     /// Each side's second value over its first.
-    pub(super) fn log_repeats(&self) -> [f64; 2] {
+    fn log_repeats(&self) -> [f64; 2] {
         [self.baseline, self.candidate].map(|[first, second]| (second / first).ln())
     }
 

@@ -1,10 +1,8 @@
 //! The statistics, as pure functions of numbers. docs/method.md gives the reasoning.
 
-mod covariate;
 mod estimate;
 pub(crate) mod looks;
 
-pub(crate) use covariate::at_equal_speed;
 pub(crate) use estimate::{Estimate, Quad, drift, order_effect, reach};
 
 pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {

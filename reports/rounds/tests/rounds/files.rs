@@ -3,24 +3,22 @@
 use std::fs;
 use std::path::Path;
 
-use planlab_reports::Report;
-use planlab_rounds::{Error, Recorder, Request, Verdict, load, write_report};
+use planlab_rounds::{Error, Recorder, Request, Results, load, write_report};
 
 use crate::fake::{self, Planted, time};
 
-pub fn fixture() -> Report {
-    Report::new(
-        load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1.json")).unwrap(),
-    )
+pub fn report_files() -> Vec<(String, String)> {
+    let names = ["index.html", "plots/row.svg"];
+    names.map(|name| (name.into(), "drawn".into())).into()
 }
 
-fn record(directory: &Path, candidate: f64) -> Report {
+pub fn record(directory: &Path, candidate: f64) -> Results {
     let mut recorder = Recorder::start(directory, fake::run(&["a", "b"], 1, 100)).unwrap();
     let mut executor = Planted(|request: &Request| time([10.0, candidate][request.target]));
     recorder.measure(&mut executor, &mut ()).unwrap();
-    let report = Report::new(vec![recorder.run().clone()]);
-    recorder.finish(&report.files().unwrap()).unwrap();
-    report
+    let results = Results::new(vec![recorder.run().clone()]);
+    recorder.finish(&report_files()).unwrap();
+    results
 }
 
 #[test]
@@ -87,27 +85,13 @@ fn two_runs_at_once_keep_apart() {
 #[test]
 fn a_merged_file_opens_as_its_runs() {
     let directory = tempfile::tempdir().unwrap();
-    let merged = Report::new([fixture().runs(), record(directory.path(), 30.0).runs()].concat());
+    let merged = Results::new(
+        [20.0, 30.0]
+            .map(|time| record(directory.path(), time).runs()[0].clone())
+            .into(),
+    );
     write_report(directory.path(), merged.runs(), &[]).unwrap();
     assert_eq!(load(directory.path()).unwrap(), merged.runs());
-}
-
-/// The fixture is frozen: mend the reader, never the file.
-#[test]
-fn format_1_opens() {
-    let report = fixture();
-    let verdict = |workload: &str| {
-        report
-            .comparisons()
-            .find(|it| it.workload == workload)
-            .unwrap()
-            .verdict
-    };
-    assert_eq!(verdict("table/create-1k"), Verdict::Better);
-    assert_eq!(verdict("rere/dbmon"), Verdict::Better);
-    assert_eq!(verdict("load/size"), Verdict::Worse);
-    assert_eq!(verdict("table/swap"), Verdict::Failed);
-    assert_eq!(verdict("page"), Verdict::Skipped);
 }
 
 #[test]

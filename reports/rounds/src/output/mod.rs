@@ -1,25 +1,19 @@
 //! The output directory: the newest run at the top, earlier ones under `previous/`.
+//!
+//! Nothing here moves, replaces or deletes a file that planlab did not write.
+
+mod owned;
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::{Instant, SystemTime};
 
+use owned::RUN_FILE;
+pub use owned::digest;
+
 use crate::run::{self, Journal};
 use crate::schedule::{self, Ending, Observer, Progress};
 use crate::{Error, Executor, Measurement, Run, Sample};
-
-const RUN_FILE: &str = "run.json";
-/// All that a run leaves at the top. Other files in the directory are the user's, and stay.
-const OURS: [&str; 8] = [
-    RUN_FILE,
-    "summary.json",
-    "report.md",
-    "index.html",
-    "changes.svg",
-    "plots",
-    "exports",
-    "traces",
-];
 
 /// A directory that no other run writes to while this value lives.
 struct Directory {
@@ -55,14 +49,15 @@ impl Directory {
 
     /// Moves the earlier run into `previous/`, under the time that it was last written.
     fn make_room(&self) -> Result<(), Error> {
-        let earlier: Vec<_> = OURS
-            .into_iter()
-            .filter(|name| self.path.join(name).exists())
-            .collect();
-        let Some(first) = earlier.first() else {
+        let mut earlier = owned::report_files(&self.path)?;
+        if self.path.join(RUN_FILE).exists() {
+            earlier.extend(owned::traces(&self.path));
+            earlier.push(RUN_FILE.into());
+        }
+        let Some(last) = earlier.last() else {
             return Ok(());
         };
-        let written = fs::metadata(self.path.join(first)).and_then(|file| file.modified());
+        let written = fs::metadata(self.path.join(last)).and_then(|file| file.modified());
         let written = written
             .unwrap_or_else(|_| SystemTime::now())
             .max(SystemTime::UNIX_EPOCH);
@@ -76,25 +71,54 @@ impl Directory {
             }
             shelf.set_file_name(format!("{stamp}-{number}"));
         }
-        fs::create_dir_all(&shelf).map_err(Error::writing(&shelf))?;
-        earlier.into_iter().try_for_each(|name| {
-            fs::rename(self.path.join(name), shelf.join(name)).map_err(Error::writing(&shelf))
+        earlier.iter().try_for_each(|name| {
+            let shelved = with_its_folder(shelf.join(name))?;
+            fs::rename(self.path.join(name), &shelved).map_err(Error::writing(&shelved))?;
+            self.remove_emptied_folders(name);
+            Ok(())
         })
     }
 
-    fn write(&self, name: &str, text: &str) -> Result<(), Error> {
-        let path = self.path.join(name);
-        let folder = path.parent().unwrap_or(&self.path);
-        fs::create_dir_all(folder)
-            .and_then(|()| fs::write(&path, text))
-            .map_err(Error::writing(&path))
+    fn remove_emptied_folders(&self, file: &Path) {
+        for folder in file.ancestors().skip(1).filter(|it| !it.is_empty()) {
+            // This fails, as it should, on a folder that still holds anything.
+            let _ = fs::remove_dir(self.path.join(folder));
+        }
     }
 
+    fn write(&self, name: &str, text: &str) -> Result<(), Error> {
+        run::replace(&with_its_folder(self.path.join(name))?, text).map(drop)
+    }
+
+    /// Replaces the report of the run that is here. Wherever this is cut short, the manifest
+    /// covers the files that exist.
     fn write_report(&self, files: &[(String, String)]) -> Result<(), Error> {
+        for name in owned::report_files(&self.path)? {
+            let path = self.path.join(&name);
+            fs::remove_file(&path).map_err(Error::writing(&path))?;
+            self.remove_emptied_folders(&name);
+        }
+        let mut paths = files.iter().map(|(name, _)| self.path.join(name));
+        if let Some(taken) = paths.find(|path| path.symlink_metadata().is_ok()) {
+            return Err(Error::NotOurs(taken));
+        }
+        self.write(owned::MANIFEST, &owned::manifest(files))?;
         files
             .iter()
             .try_for_each(|(name, text)| self.write(name, text))
     }
+}
+
+/// Creates the folder that is to hold `file`.
+fn with_its_folder(file: PathBuf) -> Result<PathBuf, Error> {
+    let created = file.parent().map_or(Ok(()), fs::create_dir_all);
+    created.map_err(Error::writing(&file))?;
+    Ok(file)
+}
+
+/// Fails if a report in `directory` would need a name that something of the user's has.
+pub fn check_directory(directory: &Path) -> Result<(), Error> {
+    owned::report_files(directory).map(drop)
 }
 
 /// Writes a report of finished runs, with their run file, and returns the directory used.
@@ -104,12 +128,10 @@ pub fn write_report(
     files: &[(String, String)],
 ) -> Result<PathBuf, Error> {
     let directory = Directory::lock_free_one(directory)?;
-    let text = run::to_json(runs);
-    let is_redrawing =
-        fs::read(directory.path.join(RUN_FILE)).is_ok_and(|old| old == text.as_bytes());
+    let is_redrawing = run::load(&directory.path).is_ok_and(|here| here == runs);
     if !is_redrawing {
         directory.make_room()?;
-        directory.write(RUN_FILE, &text)?;
+        directory.write(RUN_FILE, &run::to_json(runs))?;
     }
     directory.write_report(files)?;
     Ok(directory.path)
@@ -132,7 +154,9 @@ impl Recorder {
 
     /// Goes on with `run`, which was loaded from `directory`.
     pub fn resume(directory: impl AsRef<Path>, run: Run) -> Result<Self, Error> {
-        Self::open(Directory::lock(directory.as_ref())?, run)
+        let directory = Directory::lock(directory.as_ref())?;
+        check_directory(&directory.path)?;
+        Self::open(directory, run)
     }
 
     fn open(directory: Directory, run: Run) -> Result<Self, Error> {

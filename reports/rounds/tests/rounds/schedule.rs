@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use planlab_reports::Report;
 use planlab_rounds::{
-    Ending, Failure, Measurement, Metric, Observer, Outcome, Progress, Run, SampleError, Verdict,
+    Ending, Failure, Measurement, Metric, Observer, Outcome, Progress, Results, Run, SampleError,
+    Verdict,
 };
 
 use crate::fake::{self, time};
@@ -18,22 +18,22 @@ fn targets_by_block(run: &Run) -> Vec<Vec<usize>> {
         .collect()
 }
 
-fn samples_by_row(report: &Report) -> Vec<usize> {
-    let run = &report.runs()[0];
+fn samples_by_row(results: &Results) -> Vec<usize> {
+    let run = &results.runs()[0];
     (0..run.rows.len())
         .map(|row| run.samples.iter().filter(|it| it.row == row).count())
         .collect()
 }
 
-fn verdicts(report: &Report) -> Vec<Verdict> {
-    report
+fn verdicts(results: &Results) -> Vec<Verdict> {
+    results
         .comparisons()
         .map(|comparison| comparison.verdict)
         .collect()
 }
 
 /// Too noisy to resolve, and the same for every target.
-fn noise() -> impl FnMut() -> f64 {
+pub fn noise() -> impl FnMut() -> f64 {
     let mut values = [10.0, 30.0, 10.0, 30.0, 20.0, 20.0].into_iter().cycle();
     move || values.next().unwrap()
 }
@@ -41,8 +41,8 @@ fn noise() -> impl FnMut() -> f64 {
 #[test]
 fn every_block_is_mirrored_and_every_order_occurs() {
     let mut noise = noise();
-    let report = fake::measure(fake::run(&["a", "b", "c"], 1, 300), |_| time(noise()));
-    let blocks = targets_by_block(&report.runs()[0]);
+    let results = fake::measure(fake::run(&["a", "b", "c"], 1, 300), |_| time(noise()));
+    let blocks = targets_by_block(&results.runs()[0]);
     assert_eq!(blocks.len(), 50);
     for block in &blocks {
         assert!(
@@ -58,9 +58,9 @@ fn every_block_is_mirrored_and_every_order_occurs() {
 fn a_budget_caps_a_row_but_one_block_always_completes() {
     for (budget, samples, has_interval) in [(0, 4, false), (11, 8, true), (12, 12, true)] {
         let mut noise = noise();
-        let report = fake::measure(fake::run(&["a", "b"], 2, budget), |_| time(noise()));
-        assert_eq!(samples_by_row(&report), [samples; 2]);
-        for row in report.comparisons() {
+        let results = fake::measure(fake::run(&["a", "b"], 2, budget), |_| time(noise()));
+        assert_eq!(samples_by_row(&results), [samples; 2]);
+        for row in results.comparisons() {
             assert_eq!(row.verdict, Verdict::Unresolved);
             assert!(row.ratio.is_some());
             assert_eq!(
@@ -76,13 +76,13 @@ fn the_time_that_closed_rows_leave_goes_to_the_open_one() {
     let mut run = fake::run(&["a", "b"], 3, 1000);
     run.settings.total_budget = Some(120.0);
     let (mut noise, mut jitter) = (noise(), fake::jitter());
-    let report = fake::measure(run, |request| match request.row_index {
+    let results = fake::measure(run, |request| match request.row_index {
         0 => time(noise()),
         _ => time(jitter([10.0, 30.0][request.target])),
     });
-    assert_eq!(samples_by_row(&report), [96, 12, 12]);
+    assert_eq!(samples_by_row(&results), [96, 12, 12]);
     assert_eq!(
-        verdicts(&report),
+        verdicts(&results),
         [Verdict::Unresolved, Verdict::Worse, Verdict::Worse]
     );
 }
@@ -92,26 +92,26 @@ fn every_row_gets_an_interval_before_any_uses_its_share() {
     let mut run = fake::run(&["a", "b"], 3, 1000);
     run.settings.total_budget = Some(28.0);
     let mut noise = noise();
-    let report = fake::measure(run, |_| time(noise()));
-    let blocks = report.runs()[0].samples.iter().step_by(4);
+    let results = fake::measure(run, |_| time(noise()));
+    let blocks = results.runs()[0].samples.iter().step_by(4);
     assert!(
         blocks
             .map(|sample| sample.row)
             .take(6)
             .eq([0, 1, 2, 0, 1, 2])
     );
-    assert_eq!(samples_by_row(&report).iter().sum::<usize>(), 28);
+    assert_eq!(samples_by_row(&results).iter().sum::<usize>(), 28);
 }
 
 #[test]
 fn an_exact_metric_takes_one_sample_of_each_target() {
     let mut run = fake::run(&["a", "b", "c"], 1, 100);
     run.rows[0].metrics = vec![Metric::Size];
-    let report = fake::measure(run, |it| {
+    let results = fake::measure(run, |it| {
         Ok(Measurement::of(Metric::Size, [8.0, 8.0, 6.0][it.target]))
     });
-    assert_eq!(samples_by_row(&report), [3]);
-    assert_eq!(verdicts(&report), [Verdict::Same, Verdict::Better]);
+    assert_eq!(samples_by_row(&results), [3]);
+    assert_eq!(verdicts(&results), [Verdict::Same, Verdict::Better]);
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn a_crash_is_retried_and_a_lasting_one_fails_only_its_row_and_target() {
         console: vec!["last words".into()],
     };
     let mut crashes_once = true;
-    let report = fake::measure(fake::run(&["a", "b", "c"], 2, 100), |request| {
+    let results = fake::measure(fake::run(&["a", "b", "c"], 2, 100), |request| {
         let crashes = match request.row_index {
             0 => request.target == 1,
             _ => std::mem::take(&mut crashes_once),
@@ -133,18 +133,12 @@ fn a_crash_is_retried_and_a_lasting_one_fails_only_its_row_and_target() {
         }
     });
     use Verdict::{Better, Failed};
-    assert_eq!(verdicts(&report), [Failed, Better, Better, Better]);
-    assert_eq!(samples_by_row(&report), [12 + 3, 18 + 1]);
-    let text = report.terminal(false);
-    assert!(
-        text.contains("suite/row-0 failed on b: tab crashed\n  | last words"),
-        "{text}"
-    );
-    assert!(text.contains("suite/row-1 had to retake 1 of"), "{text}");
+    assert_eq!(verdicts(&results), [Failed, Better, Better, Better]);
+    assert_eq!(samples_by_row(&results), [12 + 3, 18 + 1]);
 }
 
 #[test]
-fn a_hang_is_tried_twice_and_a_wrong_result_once() {
+fn a_hung_driver_is_tried_twice_and_a_wrong_result_once() {
     let failure = Failure::new("no");
     for (error, attempts) in [
         (SampleError::Transient(failure.clone()), 2),
@@ -152,14 +146,14 @@ fn a_hang_is_tried_twice_and_a_wrong_result_once() {
     ] {
         let mut run = fake::run(&["a", "b"], 1, 100);
         run.settings.timeout = 1.0;
-        let report = fake::measure(run, |it| {
+        let results = fake::measure(run, |it| {
             if it.target == 0 {
                 Err(error.clone())
             } else {
                 time(1.0)
             }
         });
-        let samples = &report.runs()[0].samples;
+        let samples = &results.runs()[0].samples;
         assert_eq!(
             samples.iter().filter(|sample| sample.target == 0).count(),
             attempts
@@ -199,18 +193,18 @@ fn an_impossible_number_fails_the_row() {
 
 #[test]
 fn a_target_without_the_row_is_asked_once() {
-    let report = fake::measure(
+    let results = fake::measure(
         fake::run(&["a", "b", "c"], 1, 100),
         |request| match request.target {
             2 => Err(SampleError::Skipped("no such app".into())),
             target => time([10.0, 30.0][target]),
         },
     );
-    assert_eq!(verdicts(&report), [Verdict::Worse, Verdict::Skipped]);
-    assert_eq!(samples_by_row(&report), [12 + 1]);
+    assert_eq!(verdicts(&results), [Verdict::Worse, Verdict::Skipped]);
+    assert_eq!(samples_by_row(&results), [12 + 1]);
 }
 
-struct StopAfter(usize);
+pub struct StopAfter(pub usize);
 
 impl Observer for StopAfter {
     fn sampled(&mut self, _: &Progress) -> Result<(), planlab_rounds::Error> {
@@ -232,14 +226,62 @@ fn a_run_resumes_from_any_sample_without_completing_a_broken_block() {
         assert_eq!((ending, run.samples.len()), (Ending::Interrupted, taken));
 
         let before = run.samples.clone();
-        let report = fake::measure(run, sample);
-        let after = &report.runs()[0].samples;
+        let results = fake::measure(run, sample);
+        let after = &results.runs()[0].samples;
         assert_eq!(after[..taken], before);
         assert_eq!(after.len(), 24 + taken % 4);
         assert!(
-            report
+            results
                 .comparisons()
                 .all(|row| (row.verdict, row.blocks) == (Verdict::Worse, 3))
         );
+    }
+}
+
+#[test]
+fn a_default_budget_allows_an_interval_however_long_a_block_takes() {
+    for total_budget in [None, Some(1.0)] {
+        let mut run = fake::run(&["a", "b"], 3, 3);
+        (run.settings.ensures_interval, run.settings.total_budget) = (true, total_budget);
+        let mut noise = noise();
+        let results = fake::measure(run, |_| time(noise()));
+        assert_eq!(samples_by_row(&results), [8; 3]);
+        assert!(results.comparisons().all(|row| row.interval().is_some()));
+    }
+}
+
+struct Estimates(Vec<f64>);
+
+impl Observer for Estimates {
+    fn sampled(&mut self, progress: &Progress) -> Result<(), planlab_rounds::Error> {
+        self.0.push(progress.seconds_left);
+        Ok(())
+    }
+}
+
+#[test]
+fn the_time_left_counts_the_blocks_that_overrun_a_budget() {
+    let cases = [
+        (0, None, false),
+        (1, None, true),
+        (22, None, false),
+        (1000, Some(5.0), true),
+        (1000, Some(123.0), true),
+    ];
+    for (budget, total_budget, ensures_interval) in cases {
+        let mut run = fake::run(&["a", "b", "c"], 6, budget);
+        run.rows[2].metrics = vec![Metric::Size];
+        run.settings.total_budget = total_budget;
+        run.settings.ensures_interval = ensures_interval;
+        let (mut estimates, mut random) = (Estimates(Vec::new()), fastrand::Rng::with_seed(1));
+        fake::measure_observed(&mut run, &mut estimates, |request| {
+            Ok(Measurement::of(
+                request.row.metrics[0],
+                1.0 + 50.0 * random.f64(),
+            ))
+        });
+        // Each sample takes a second.
+        let truth = (0..run.samples.len()).rev().map(|samples| samples as f64);
+        assert_eq!(estimates.0, Vec::from_iter(truth), "budget {budget}");
     }
 }

@@ -1,10 +1,9 @@
 //! Seeded runs on data whose answer is known, through the real schedule and its early stopping.
 //!
-//! `cargo test -p planlab-reports simulation -- --nocapture` prints the rates.
+//! `cargo test -p planlab-rounds simulation -- --nocapture` prints the rates.
 
 use fastrand::Rng;
-use planlab_reports::Report;
-use planlab_rounds::{Measurement, Metric, Verdict};
+use planlab_rounds::{Decision, Measurement, Metric, Results, Run, Status, Verdict};
 
 use crate::fake;
 
@@ -22,17 +21,15 @@ const RECORDED: [(&str, &str); 7] = recorded!(
     "warm-x1"
 );
 
-const WITH_REFERENCE: [(&str, &str); 2] = recorded!("reference-layout", "reference-sines");
-
-/// Gives the iterations of the `n`th load of a row, and its reference. It never learns the target.
-type Series = Box<dyn Fn(usize, &mut Rng) -> (Vec<f64>, Option<f64>)>;
+/// Gives the iterations of the `n`th load of a row. It never learns the target.
+type Series = Box<dyn Fn(usize, &mut Rng) -> Vec<f64>>;
 
 fn normal(random: &mut Rng) -> f64 {
     (-2.0 * (1.0 - random.f64()).ln()).sqrt() * (std::f64::consts::TAU * random.f64()).cos()
 }
 
 fn made_up(log_noise: fn(f64, &mut Rng) -> f64) -> Series {
-    Box::new(move |load, random| (vec![30.0 * log_noise(load as f64, random).exp()], None))
+    Box::new(move |load, random| vec![30.0 * log_noise(load as f64, random).exp()])
 }
 
 fn recorded(text: &str) -> Series {
@@ -42,26 +39,12 @@ fn recorded(text: &str) -> Series {
             .collect()
     };
     let loads: Vec<Vec<f64>> = text.lines().map(load).collect();
-    Box::new(move |load, _| (loads[load % loads.len()].clone(), None))
+    Box::new(move |load, _| loads[load % loads.len()].clone())
 }
 
-fn with_reference(text: &str) -> Series {
-    let series = recorded(text);
-    Box::new(move |load, random| {
-        let (mut values, _) = series(load, random);
-        let reference = values.pop();
-        (values, reference)
-    })
-}
-
-/// A core with two speeds, and a loop that feels `share` of the difference.
-fn two_speeds(share: f64) -> Series {
-    Box::new(move |_, random| {
-        let slowness = 0.5 * f64::from(random.bool());
-        let time = 30.0 * (slowness + 0.03 * normal(random)).exp();
-        let reference = (share * slowness + 0.03 * normal(random)).exp();
-        (vec![time], (random.u8(..50) > 0).then_some(reference))
-    })
+/// A core with two speeds.
+fn two_speeds(_load: f64, random: &mut Rng) -> f64 {
+    0.5 * f64::from(random.bool()) + 0.03 * normal(random)
 }
 
 fn all_series() -> Vec<(&'static str, Series)> {
@@ -86,25 +69,31 @@ fn all_series() -> Vec<(&'static str, Series)> {
             made_up(|at, random| 0.1 * f64::from((at + 3.0) % 4.0 < 2.0) + 0.02 * normal(random)),
         ),
     ];
-    all.extend([
-        ("two speeds", two_speeds(1.0)),
-        ("useless reference", two_speeds(0.0)),
-    ]);
+    all.push(("two speeds", made_up(two_speeds)));
     all.extend(RECORDED.map(|(name, text)| (name, recorded(text))));
-    all.extend(WITH_REFERENCE.map(|(name, text)| (name, with_reference(text))));
     all
 }
 
 /// What the candidate's `n`th iteration costs, relative to the baseline's.
 type Change = fn(&mut Rng) -> f64;
 
-fn simulate(series: &Series, rows: usize, blocks: usize, change: Change, seed: u64) -> Report {
+fn simulate(series: &Series, rows: usize, blocks: usize, change: Change, seed: u64) -> Results {
+    play(
+        fake::run(&["a", "b"], rows, blocks * 4),
+        series,
+        change,
+        seed,
+    )
+}
+
+fn play(mut run: Run, series: &Series, change: Change, seed: u64) -> Results {
     let mut random = Rng::with_seed(seed);
-    let mut run = fake::run(&["a", "b"], rows, blocks * 4);
     run.settings.seed = random.u64(..);
-    let mut positions: Vec<usize> = (0..rows).map(|_| 4 * random.usize(..200)).collect();
+    let mut positions: Vec<usize> = (0..run.rows.len())
+        .map(|_| 4 * random.usize(..200))
+        .collect();
     fake::measure(run, |request| {
-        let (mut values, reference) = series(positions[request.row_index], &mut random);
+        let mut values = series(positions[request.row_index], &mut random);
         positions[request.row_index] += 1;
         if request.target == 1 {
             values
@@ -113,7 +102,6 @@ fn simulate(series: &Series, rows: usize, blocks: usize, change: Change, seed: u
         }
         Ok(Measurement {
             values: [(Metric::Time, values)].into(),
-            reference,
             ..Measurement::default()
         })
     })
@@ -126,8 +114,8 @@ fn percent(label: &str, trials: u64, happens: impl Fn(u64) -> bool) -> f64 {
     percent
 }
 
-fn has_a_change(report: &Report) -> bool {
-    report.count(Verdict::Better) + report.count(Verdict::Worse) > 0
+fn has_a_change(results: &Results) -> bool {
+    results.count(Verdict::Better) + results.count(Verdict::Worse) > 0
 }
 
 #[test]
@@ -145,8 +133,8 @@ fn identical_code_gets_a_false_verdict_in_at_most_one_run_in_twenty() {
 fn intervals_cover_a_true_change_wherever_the_row_stops() {
     for (name, series) in all_series() {
         let covers = |seed| {
-            let report = simulate(&series, 1, 40, |_| 1.05, seed);
-            let [low, high] = report.comparisons().next().unwrap().interval().unwrap();
+            let results = simulate(&series, 1, 40, |_| 1.05, seed);
+            let [low, high] = results.comparisons().next().unwrap().interval().unwrap();
             (low..=high).contains(&1.05)
         };
         assert!(
@@ -170,8 +158,8 @@ fn a_cost_that_hits_one_load_or_iteration_in_five_is_not_hidden() {
             .chain([(rare as Change, 4)])
         {
             let is_hidden = |seed| {
-                let report = simulate(&series, 1, blocks, change, seed);
-                report.count(Verdict::Same) + report.count(Verdict::Better) > 0
+                let results = simulate(&series, 1, blocks, change, seed);
+                results.count(Verdict::Same) + results.count(Verdict::Better) > 0
             };
             let label = format!("rare cost hidden, {name}, {blocks} blocks");
             assert!(percent(&label, 300, is_hidden) <= 5.0, "{label}");
@@ -183,10 +171,10 @@ fn a_cost_that_hits_one_load_or_iteration_in_five_is_not_hidden() {
 fn a_true_five_percent_is_found_on_recorded_noise() {
     for (name, text) in RECORDED {
         let series = recorded(text);
-        let reports: Vec<Report> = (0..60)
+        let outcomes: Vec<Results> = (0..60)
             .map(|seed| simulate(&series, 1, 200, |_| 1.05, seed))
             .collect();
-        let mut loads: Vec<usize> = reports
+        let mut loads: Vec<usize> = outcomes
             .iter()
             .map(|it| it.runs()[0].samples.len())
             .collect();
@@ -196,43 +184,44 @@ fn a_true_five_percent_is_found_on_recorded_noise() {
             loads[loads.len() / 2]
         );
         let found = percent(&label, 60, |seed| {
-            reports[seed as usize].count(Verdict::Worse) == 1
+            outcomes[seed as usize].count(Verdict::Worse) == 1
         });
         assert!(found >= 90.0, "{label}");
     }
 }
 
+/// Stored run files have the time of a loop that ran beside the page. Scaling timings by it would
+/// excuse a build that slows both.
 #[test]
-fn the_reference_loop_finds_five_percent_in_fewer_loads() {
-    for (name, text) in WITH_REFERENCE {
-        let series = with_reference(text);
-        let without: Series = Box::new(move |load, random| (series(load, random).0, None));
-        let [with, without] = [with_reference(text), without].map(|series| {
-            let loads = |seed| {
-                simulate(&series, 1, 200, |_| 1.05, seed).runs()[0]
-                    .samples
-                    .len()
-            };
-            (0..60).map(loads).sum::<usize>() / 60
+fn a_true_five_percent_that_also_slows_the_reference_loop_is_not_excused() {
+    let is_excused = |seed| {
+        let mut random = Rng::with_seed(seed);
+        let mut run = fake::run(&["a", "b"], 1, 60 * 4);
+        run.settings.seed = random.u64(..);
+        let results = fake::measure(run, |request| {
+            let slowness = two_speeds(0.0, &mut random).exp() * [1.0, 1.05][request.target];
+            let mut reading = || slowness * (0.01 * normal(&mut random)).exp();
+            Ok(Measurement {
+                reference: Some(reading()),
+                ..Measurement::of(Metric::Time, 30.0 * reading())
+            })
         });
-        println!("+5% found, {name}: a mean of {with} loads, and {without} without the loop");
-        assert!(3 * with < 2 * without, "{name}");
-    }
+        results.count(Verdict::Same) + results.count(Verdict::Better) > 0
+    };
+    assert!(percent("+5% that slows the loop is excused", 400, is_excused) <= 5.0);
 }
 
 #[test]
-fn a_target_that_slows_the_reference_loop_is_not_excused() {
-    let (series, mut random) = (two_speeds(1.0), Rng::with_seed(1));
-    let comparison = fake::compare(Metric::Time, |request| {
-        let (values, reference) = series(0, &mut random);
-        let slowness = [1.0, 4.0][request.target];
-        Ok(Measurement {
-            reference: reference.map(|time| time * slowness),
-            ..Measurement::of(Metric::Time, values[0] * slowness)
-        })
-    });
-    assert_eq!(
-        (comparison.verdict, comparison.noise_removed),
-        (Verdict::Worse, None)
-    );
+fn a_gate_errs_in_at_most_one_run_in_twenty_at_its_very_edge() {
+    for (name, series) in all_series() {
+        // The true change is the gate itself, so both 0 and 1 claim more than is so.
+        let errs = |seed| {
+            let mut run = fake::run(&["a", "b"], 1, 40 * 4);
+            run.settings.fail_above = Some(10.0);
+            let results = play(run, &series, |_| 1.1, seed);
+            Decision::of_run(&results, Some(10.0)).status != Status::Inconclusive
+        };
+        let label = format!("gate decided at its edge, {name}");
+        assert!(percent(&label, 300, errs) <= 5.0, "{label}");
+    }
 }
