@@ -5,18 +5,20 @@
 //! print!("{}", report.terminal(false));
 //! planlab_rounds::write_report(out_dir, report.runs(), &report.files()?)?;
 //! ```
+//!
+//! Imports run one way. `report` joins `document`, `plot` and `export`. Those read `group` and
+//! `means`, and of them only `document` knows another, since its page embeds the plots.
 
+mod document;
 mod error;
 mod export;
+mod group;
+mod means;
 mod plot;
 mod report;
 mod text;
 
-use planlab_rounds::{
-    Comparison, Limit, Measurement, Metric, Outcome, Part, PlanPicture, Run, Upstream, Verdict,
-    stats,
-};
-
 pub use error::Error;
-pub use report::{Mean, Report};
+pub use means::Mean;
+pub use report::Report;
 pub use text::{number, plain};

@@ -1,9 +1,9 @@
 //! The summary and the samples as CSV, in which no cell is a formula.
 
+use planlab_rounds::Outcome;
 use serde::Serialize;
 
-use crate::Outcome;
-use crate::report::Group;
+use crate::group::Group;
 use crate::text::plain;
 
 /// A spreadsheet runs a cell that begins with one of these, unless a quote comes first.

@@ -3,12 +3,11 @@
 //! That suite lists the apps under `frameworks/`, and opens only the result files that are named
 //! after one of them and its version. So each target gets an app with nothing but a manifest.
 
-use planlab_rounds::Target;
+use planlab_rounds::{Measurement, Metric, Part, RowResult, Target, Upstream, stats};
 use serde_json::{Map, Value, json};
 
-use crate::report::{Group, RowResult};
+use crate::group::Group;
 use crate::text::slug;
-use crate::{Measurement, Metric, Part, Upstream, stats};
 
 /// The key of a series in a result file, and how to read it from a load.
 type Series = (&'static str, fn(&Measurement) -> Option<f64>);

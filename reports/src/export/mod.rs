@@ -5,10 +5,10 @@ mod js_framework_benchmark;
 mod rere_benchmark;
 mod rere_frameworks;
 
-use planlab_rounds::Target;
+use planlab_rounds::{RowResult, Target};
 use serde_json::{Value, json};
 
-use crate::report::{Group, RowResult};
+use crate::group::Group;
 
 pub(crate) fn files(groups: &[Group]) -> Vec<(String, String)> {
     let mut files = vec![

@@ -2,12 +2,12 @@
 
 use std::iter::once;
 
+use planlab_rounds::{Measurement, Metric, RowResult, Run, Upstream};
 use serde_json::{Map, Value, json};
 
 use super::rere_frameworks::{self, KNOWN};
-use crate::report::{Group, RowResult, date};
+use crate::group::{Group, date};
 use crate::text::plain;
-use crate::{Measurement, Metric, Run, Upstream};
 
 /// One file, or more if the targets outnumber the viewer's frameworks. Each starts with the same
 /// target, which is the baseline unless that has none of the suite's rows.

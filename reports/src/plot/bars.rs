@@ -1,12 +1,14 @@
 //! Labelled bars: the parts of a row's time, memory or size, and the ladder of targets.
 
+use planlab_rounds::{Metric, RowResult, stats};
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::{Plot, WIDTH, colour, label};
-use crate::report::{Group, RowResult};
+use crate::error::Error;
+use crate::group::Group;
+use crate::means::Mean;
 use crate::text::{number, shortened};
-use crate::{Error, Mean, Metric, stats};
 
 const LINE: i32 = 20;
 const GAP: i32 = 8;

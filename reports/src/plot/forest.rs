@@ -1,12 +1,13 @@
 //! The forest plot: every change with its interval, on a log axis where left is better.
 
+use planlab_rounds::{Comparison, Metric, Verdict};
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::{CHARACTER, Plot, colour, font, label, span};
-use crate::report::Group;
+use crate::error::Error;
+use crate::group::Group;
 use crate::text::{change, shortened};
-use crate::{Comparison, Error, Metric, Verdict};
 
 const LINE: u32 = 22;
 const VERDICTS: u32 = 140;

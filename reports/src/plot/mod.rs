@@ -9,14 +9,16 @@ mod scaling;
 use std::collections::HashMap;
 use std::ops::Range;
 
+use planlab_rounds::RowResult;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use serde::Serialize;
 
-use crate::report::{Group, RowResult};
+use crate::error::Error;
+use crate::group::Group;
+use crate::means::Mean;
 use crate::text::{plain, slug};
-use crate::{Error, Mean};
 
 /// Narrow enough to be read whole on a phone.
 const WIDTH: u32 = 580;

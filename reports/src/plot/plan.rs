@@ -1,10 +1,12 @@
 //! A rendered plan as nested boxes, read from the one-line form `[leaf call[block[leaf - -]]]`.
 
+use planlab_rounds::PlanPicture;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::{Plot, WIDTH, colour, label};
-use crate::{Error, PlanPicture, plain};
+use crate::error::Error;
+use crate::text::plain;
 
 const LEVEL: i32 = 28;
 /// Past this many, a slot would be under two pixels wide.

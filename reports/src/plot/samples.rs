@@ -1,10 +1,10 @@
 //! A row's loads in the order taken, and beside them their distribution.
 
+use planlab_rounds::{Metric, Outcome, RowResult};
 use plotters::prelude::*;
 
 use super::{Plot, WIDTH, colour, font, legend, mark, span, tick};
-use crate::report::RowResult;
-use crate::{Error, Metric, Outcome};
+use crate::error::Error;
 
 /// The most marks that a target gets, so that a file's size does not follow the run's.
 const MOST_MARKS: usize = 200;

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use planlab_rounds::Metric;
 use plotters::prelude::*;
 
 use super::{Plot, colour, font, legend, mark, span, tick};
-use crate::report::Group;
-use crate::{Error, Metric};
+use crate::error::Error;
+use crate::group::Group;
 
 /// For each target, the points (size, cost).
 type Curves = Vec<Vec<(f64, f64)>>;

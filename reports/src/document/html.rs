@@ -3,11 +3,11 @@
 use minijinja::value::Serde;
 use minijinja::{Environment, context};
 
-use super::document::Document;
-use crate::Error;
+use super::Document;
+use crate::error::Error;
 use crate::plot::Plots;
 
-pub(super) fn render(document: &Document, plots: &Plots) -> Result<String, Error> {
+pub(crate) fn render(document: &Document, plots: &Plots) -> Result<String, Error> {
     let context = context! {
         document => Serde(document),
         plots => Serde(plots),

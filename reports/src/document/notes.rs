@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use planlab_rounds::{Comparison, Limit, Outcome, RowResult};
 use serde::Serialize;
 
-use super::{Group, RowResult};
+use crate::group::Group;
 use crate::text::shortened;
-use crate::{Comparison, Limit, Outcome};
 
 /// The run file has it all. A report must still fit in a comment.
 const LONGEST_NOTE: usize = 600;
 const CONSOLE_LINES: usize = 10;
 
 #[derive(Serialize)]
-pub(super) struct Note {
+pub(crate) struct Note {
     pub text: String,
     /// The end of the page's console.
     pub console: Vec<String>,
@@ -33,7 +33,7 @@ impl Note {
     }
 }
 
-pub(super) fn of_group(group: &Group) -> Vec<Note> {
+pub(crate) fn of_group(group: &Group) -> Vec<Note> {
     let mut notes: Vec<Note> = missing_shards(group).into_iter().collect();
     notes.extend(group.rows.iter().flat_map(of_attempts));
 
@@ -103,7 +103,7 @@ fn of_attempts(result: &RowResult) -> Vec<Note> {
 }
 
 fn reason(result: &RowResult, comparison: &Comparison) -> Option<String> {
-    use crate::Verdict::{Skipped, Unresolved};
+    use planlab_rounds::Verdict::{Skipped, Unresolved};
     let reason = match (comparison.verdict, comparison.limit) {
         (Skipped, _) => return Some(format!("Skipped ({})", comparison.cause.as_ref()?)),
         (_, Some(Limit::TimerStep)) => "Too short for the timer, so give it more work or throttle",

@@ -2,11 +2,11 @@
 
 use tabled::settings::Style;
 
-use super::document::{Document, RunFacts};
 use super::notes::Note;
 use super::tables::Table;
+use super::{Document, RunFacts};
 
-pub(super) fn render(document: &Document) -> String {
+pub(crate) fn render(document: &Document) -> String {
     let mut parts = vec![
         format!("**{}**", document.headline),
         format!("## {}", escape(&document.title)),

@@ -2,16 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use planlab_rounds::{Comparison, Metric, RowResult, Verdict};
 use serde::Serialize;
 
-use super::{Group, Mean, RowResult};
+use crate::group::Group;
+use crate::means::Mean;
 use crate::text::{change, interval, number, plain};
-use crate::{Comparison, Metric, Verdict};
 
 const NONE: &str = "-";
 
 #[derive(Serialize)]
-pub(super) struct Table {
+pub(crate) struct Table {
     pub title: String,
     pub header: Vec<String>,
     pub lines: Vec<Line>,
@@ -20,7 +21,7 @@ pub(super) struct Table {
 }
 
 #[derive(Serialize)]
-pub(super) struct Line {
+pub(crate) struct Line {
     pub cells: Vec<String>,
     /// What the last cell says, if it is a verdict.
     pub verdict: Option<Verdict>,
@@ -67,7 +68,7 @@ fn subject(metric: Metric) -> &'static str {
 }
 
 /// For each candidate, a table of timings, one of memory and one of size.
-pub(super) fn results(group: &Group) -> Vec<Table> {
+pub(crate) fn results(group: &Group) -> Vec<Table> {
     // Rows of one workload go together, as `cargo bench` has one for each tool.
     let mut first_seen = BTreeMap::new();
     for (position, result) in group.rows.iter().enumerate() {
@@ -155,7 +156,7 @@ fn push_parts(
     }
 }
 
-pub(super) fn means(group: &Group, means: &[Mean]) -> Table {
+pub(crate) fn means(group: &Group, means: &[Mean]) -> Table {
     let header = [
         "suite",
         "metric",
@@ -180,7 +181,7 @@ pub(super) fn means(group: &Group, means: &[Mean]) -> Table {
     table
 }
 
-pub(super) fn counts(group: &Group) -> Table {
+pub(crate) fn counts(group: &Group) -> Table {
     let header: Vec<&str> = ["row", "count"]
         .into_iter()
         .chain(group.targets())
@@ -211,7 +212,7 @@ pub(super) fn counts(group: &Group) -> Table {
 }
 
 /// How far each sampled row can be trusted.
-pub(super) fn noise(group: &Group) -> Table {
+pub(crate) fn noise(group: &Group) -> Table {
     let header = [
         "row",
         "unit",
@@ -248,7 +249,7 @@ pub(super) fn noise(group: &Group) -> Table {
     table
 }
 
-pub(super) fn resolution(group: &Group) -> Table {
+pub(crate) fn resolution(group: &Group) -> Table {
     let title = "Seconds that a row needs here to find a true change, four times in five";
     let mut table = Table::new(title.into(), &["row", "unit", "10%", "5%", "2%", "1%"], 2);
     for result in &group.rows {

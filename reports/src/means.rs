@@ -1,10 +1,10 @@
 //! Geometric means over the rows of a suite.
 
+use planlab_rounds::stats::geometric_mean;
+use planlab_rounds::{Comparison, Metric, Verdict};
 use serde::Serialize;
 
-use super::Group;
-use crate::stats::geometric_mean;
-use crate::{Comparison, Metric, Verdict};
+use crate::group::Group;
 
 /// A candidate's cost over the baseline's, so less is better. A frame rate counts as time.
 ///
@@ -34,7 +34,7 @@ impl Mean {
 }
 
 /// The means of two rows or more, by suite, metric and candidate.
-pub(super) fn of_group(group: &Group) -> Vec<Mean> {
+pub(crate) fn of_group(group: &Group) -> Vec<Mean> {
     let counts = |comparison: &&Comparison| {
         comparison.limit.is_none() && comparison.ratio.is_some_and(|ratio| ratio > 0.0)
     };

@@ -1,24 +1,26 @@
 //! The report's words and tables, before any markup.
 
-use std::time::{Duration, UNIX_EPOCH};
+pub mod html;
+pub mod markdown;
+mod notes;
+pub mod tables;
+pub mod terminal;
 
+use planlab_rounds::Run;
 use serde::Serialize;
 
-use super::notes::{self, Note};
-use super::tables::{self, Table};
-use super::{Report, means};
-use crate::Run;
+use crate::group::{Group, date};
+use crate::means;
 use crate::text::plain;
+use notes::Note;
+use tables::Table;
 
 const LEGEND: &str = "Two values are the p50s of round 1 / round 2. Change is the \
     candidate over the baseline; less is better, except for FPS. Intervals hold together, over all \
     rows of a run. Lines that begin with · are means, and get no verdict.";
 
-/// The end of the year 9999, past which a date cannot be printed.
-const LAST_MILLISECOND: u64 = 253_402_300_799_999;
-
 #[derive(Serialize)]
-pub(super) struct Document {
+pub(crate) struct Document {
     pub title: String,
     pub headline: String,
     pub legend: &'static str,
@@ -32,7 +34,7 @@ pub(super) struct Document {
 }
 
 #[derive(Serialize)]
-pub(super) struct RunFacts {
+pub(crate) struct RunFacts {
     pub title: String,
     pub facts: Vec<(String, String)>,
     /// Quoted for a POSIX shell.
@@ -40,12 +42,11 @@ pub(super) struct RunFacts {
 }
 
 impl Document {
-    pub fn new(report: &Report) -> Self {
-        let groups = report.groups();
+    pub fn new(groups: &[Group], headline: String) -> Self {
         let mut titles = Vec::new();
         let (mut results, mut means, mut details) = (Vec::new(), Vec::new(), Vec::new());
         let (mut notes, mut runs) = (Vec::new(), Vec::new());
-        for group in &groups {
+        for group in groups {
             let names: Vec<&str> = group.targets().collect();
             if let [baseline, candidates @ ..] = names.as_slice() {
                 let title = plain(&format!("{} against {baseline}", candidates.join(", ")));
@@ -67,7 +68,7 @@ impl Document {
         for tables in [&mut results, &mut means, &mut details] {
             tables.retain(|table| !table.lines.is_empty());
         }
-        let (title, headline) = (titles.join("; "), report.headline());
+        let title = titles.join("; ");
         Self {
             title,
             headline,
@@ -79,12 +80,6 @@ impl Document {
             runs,
         }
     }
-}
-
-/// When the run began, as RFC 3339.
-pub(crate) fn date(run: &Run) -> String {
-    let started = UNIX_EPOCH + Duration::from_millis(run.started.min(LAST_MILLISECOND));
-    humantime::format_rfc3339_seconds(started).to_string()
 }
 
 fn facts(run: &Run, title: String) -> RunFacts {

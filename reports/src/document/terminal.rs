@@ -1,17 +1,17 @@
 //! The report on a terminal.
 
+use planlab_rounds::Verdict;
 use tabled::builder::Builder;
 use tabled::settings::object::Columns;
 use tabled::settings::peaker::Priority;
 use tabled::settings::{Alignment, Color, Padding, Style, Width};
 
-use super::document::Document;
+use super::Document;
 use super::tables::Table;
-use crate::Verdict;
 
 const COLUMNS: usize = 100;
 
-pub(super) fn render(document: &Document, colour: bool) -> String {
+pub(crate) fn render(document: &Document, colour: bool) -> String {
     let tables = document.results.iter().chain(&document.means);
     let mut parts: Vec<String> = tables.map(|table| lay_out(table, colour)).collect();
     for note in &document.notes {
@@ -33,7 +33,7 @@ pub(super) fn render(document: &Document, colour: bool) -> String {
 
 impl Table {
     /// The cells, each passed through `escape`, with the numbers aligned.
-    pub(super) fn to_tabled(&self, escape: impl Fn(&str) -> String) -> tabled::Table {
+    pub(crate) fn to_tabled(&self, escape: impl Fn(&str) -> String) -> tabled::Table {
         let lines = [&self.header]
             .into_iter()
             .chain(self.lines.iter().map(|line| &line.cells));
@@ -44,7 +44,7 @@ impl Table {
     }
 }
 
-pub(super) fn lay_out(table: &Table, colour: bool) -> String {
+pub(crate) fn lay_out(table: &Table, colour: bool) -> String {
     let mut grid = table.to_tabled(str::to_owned);
     grid.with(Style::empty());
     let content = grid.clone().with(Padding::zero()).total_width();

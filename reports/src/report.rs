@@ -1,24 +1,15 @@
 //! What finished runs say, in every form that a reader or a tool may want.
 
-mod document;
-mod html;
-mod markdown;
-mod means;
-mod notes;
-mod tables;
-mod terminal;
-
-use std::collections::BTreeSet;
 use std::ops::Deref;
 
-use planlab_rounds::Results;
-pub(crate) use planlab_rounds::RowResult;
+use planlab_rounds::{Comparison, Results, Run, Verdict};
 use serde::Serialize;
 
-pub(crate) use document::date;
-pub use means::Mean;
-
-use crate::{Comparison, Error, Run, Verdict, export, plot};
+use crate::document::{Document, html, markdown, tables, terminal};
+use crate::error::Error;
+use crate::group::{self, Group};
+use crate::means::{self, Mean};
+use crate::{export, plot};
 
 /// The results of one run or several, with the ways to show them.
 pub struct Report(Results);
@@ -29,17 +20,6 @@ impl Deref for Report {
     fn deref(&self) -> &Results {
         &self.0
     }
-}
-
-/// A run, or the shards of one, whose rows share tables.
-pub(crate) struct Group<'a> {
-    /// Tells groups apart, and is empty if there is only one.
-    pub label: String,
-    pub runs: Vec<&'a Run>,
-    pub rows: Vec<RowResult<'a>>,
-    /// Which shards of this comparison the report has, in this group or for another browser.
-    pub shards: BTreeSet<usize>,
-    pub lacks_a_shard: bool,
 }
 
 impl Report {
@@ -75,7 +55,7 @@ impl Report {
 
     /// Tables that fit 100 columns, ending in the headline.
     pub fn terminal(&self, colour: bool) -> String {
-        terminal::render(&document::Document::new(self), colour)
+        terminal::render(&Document::new(&self.groups(), self.headline()), colour)
     }
 
     /// A table of how long this machine needs to find changes of several sizes in each row.
@@ -92,7 +72,7 @@ impl Report {
     /// Every file of the report but `run.json`, by its path in the output directory.
     pub fn files(&self) -> Result<Vec<(String, String)>, Error> {
         let groups = self.groups();
-        let document = document::Document::new(self);
+        let document = Document::new(&groups, self.headline());
         let plots = plot::Plots::new(&groups, &self.means())?;
         let mut files = vec![
             ("summary.json".into(), self.summary(&groups)),
@@ -136,65 +116,6 @@ impl Report {
     }
 
     fn groups(&self) -> Vec<Group<'_>> {
-        let mut groups: Vec<Group> = Vec::new();
-        for (run, rows) in self.by_run() {
-            let is_sibling = |other: &&Run| {
-                run.is_shard_with(other)
-                    && run.settings.shard != other.settings.shard
-                    && run.environment.browser == other.environment.browser
-            };
-            match groups
-                .iter_mut()
-                .find(|group| group.runs.iter().all(is_sibling))
-            {
-                Some(group) => {
-                    group.runs.push(run);
-                    group.rows.extend(rows);
-                }
-                None => {
-                    groups.push(Group {
-                        label: String::new(),
-                        runs: vec![run],
-                        rows: rows.collect(),
-                        shards: self.shards_beside(run),
-                        lacks_a_shard: self.lacks_a_shard_of(run),
-                    });
-                }
-            }
-        }
-        if groups.len() > 1 {
-            for (number, group) in (1..).zip(&mut groups) {
-                let place = group.runs[0]
-                    .environment
-                    .browser
-                    .as_deref()
-                    .unwrap_or("native");
-                group.label = format!("run {number}, {place}");
-            }
-        }
-        groups
-    }
-}
-
-impl<'a> Group<'a> {
-    /// The names of the targets, baseline first.
-    pub fn targets(&self) -> impl ExactSizeIterator<Item = &'a str> + use<'a> {
-        self.runs[0]
-            .targets
-            .iter()
-            .map(|target| target.name.as_str())
-    }
-
-    pub fn comparisons(&self) -> impl Iterator<Item = &'a Comparison> {
-        self.rows.iter().flat_map(|result| result.comparisons)
-    }
-
-    /// `title`, and which run it is about if there are several.
-    pub fn titled(&self, title: &str) -> String {
-        if self.label.is_empty() {
-            title.to_owned()
-        } else {
-            format!("{title} ({})", self.label)
-        }
+        group::of(self)
     }
 }
