@@ -49,7 +49,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut means = report.means();
     while let Some((suite, metric)) = means.first().map(|it| (it.suite.clone(), it.metric)) {
         let label = [
-            format!("`{suite}`, geometric mean"),
+            format!("`{suite}`, unweighted geometric mean"),
             metric.name().into(),
             String::new(),
             "1".into(),

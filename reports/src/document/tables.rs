@@ -166,7 +166,7 @@ pub(crate) fn means(group: &Group, means: &[Mean]) -> Table {
         "95% interval",
         "verdict",
     ];
-    let mut table = Table::new(group.titled("Geometric means"), &header, 3);
+    let mut table = Table::new(group.titled("Geometric means, unweighted"), &header, 3);
     for mean in means {
         let cells = [
             mean.suite.clone(),

@@ -106,7 +106,7 @@ pub(super) fn ladder(group: &Group, means: &[Mean]) -> Result<Option<Plot>, Erro
     };
     let suites = means.chunk_by(|a, b| (&a.suite, a.metric) == (&b.suite, b.metric));
     let clusters: Vec<Cluster> = suites.map(cluster).collect();
-    let title = group.titled("The ladder: mean cost relative to the baseline");
+    let title = group.titled("The ladder: unweighted mean cost relative to the baseline");
     (!clusters.is_empty())
         .then(|| draw(&title, &names, &clusters))
         .transpose()

@@ -69,7 +69,7 @@ fn markdown_leads_with_the_verdict_and_ends_with_the_command() {
         "· GC",
         "# Memory",
         "# Size",
-        "# Geometric",
+        "# Geometric means, unweighted",
         "# Engine counts",
         "# Sampling",
         "```sh\nplanlab compare base plan",
@@ -83,7 +83,7 @@ fn the_page_has_every_kind_of_plot_and_fetches_nothing() {
     let html = &files(&fixture())["index.html"];
     let captions = [
         "Change in cost",
-        "The ladder",
+        "The ladder: unweighted",
         "against size",
         "of each load",
         "create-1k: by kind",
