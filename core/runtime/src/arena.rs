@@ -35,26 +35,27 @@ impl<T> PartialEq for Id<T> {
     }
 }
 
-pub struct Arena<T>(Slab<T>);
+/// `K` names the ids, for an arena whose ids are held where its entries are unknown.
+pub struct Arena<T, K = T>(Slab<T>, PhantomData<fn() -> K>);
 
-impl<T> Default for Arena<T> {
+impl<T, K> Default for Arena<T, K> {
     fn default() -> Self {
-        Self(Slab::new())
+        Self(Slab::new(), PhantomData)
     }
 }
 
-impl<T> Arena<T> {
+impl<T, K> Arena<T, K> {
     #[inline]
-    pub fn insert(&mut self, value: T) -> Id<T> {
+    pub fn insert(&mut self, value: T) -> Id<K> {
         Id::from_index(self.0.insert(value))
     }
 
     #[inline]
-    pub fn remove(&mut self, id: Id<T>) -> T {
+    pub fn remove(&mut self, id: Id<K>) -> T {
         self.0.remove(id.index())
     }
 
-    pub fn get(&self, id: Id<T>) -> Option<&T> {
+    pub fn get(&self, id: Id<K>) -> Option<&T> {
         self.0.get(id.index())
     }
 
@@ -63,18 +64,18 @@ impl<T> Arena<T> {
     }
 }
 
-impl<T> Index<Id<T>> for Arena<T> {
+impl<T, K> Index<Id<K>> for Arena<T, K> {
     type Output = T;
 
     #[inline]
-    fn index(&self, id: Id<T>) -> &T {
+    fn index(&self, id: Id<K>) -> &T {
         &self.0[id.index()]
     }
 }
 
-impl<T> IndexMut<Id<T>> for Arena<T> {
+impl<T, K> IndexMut<Id<K>> for Arena<T, K> {
     #[inline]
-    fn index_mut(&mut self, id: Id<T>) -> &mut T {
+    fn index_mut(&mut self, id: Id<K>) -> &mut T {
         &mut self.0[id.index()]
     }
 }

@@ -10,7 +10,7 @@ use crate::render::{
     AnyLeaf, Assert, AssertFilter, BlockId, DynamicTextContent, Environment, Filter, HtmlHole,
     TextHole, UpdateDynamicAttribute, UpdateDynamicModifier, UpdateModifier,
 };
-use crate::{Program, Value};
+use crate::{Program, Value, stack};
 
 /// All that an updater has recorded, and the program whose plans it names.
 pub struct Records {
@@ -50,6 +50,14 @@ pub enum Leaf {
     /// These two hold the revision of their last update.
     Modifier(u64),
     DynamicModifier(u64),
+}
+
+impl Drop for Dump {
+    fn drop(&mut self) {
+        if let Self::Nested(_, _, slots) = self {
+            stack::descend(|| slots.clear());
+        }
+    }
 }
 
 impl Dump {

@@ -172,7 +172,7 @@ impl<U: Updater> Renderer for Engine<U> {
             }
         }
         if U::Meter::ON {
-            self.counted_edits += dom.edits.count_from(self.counted_words);
+            self.counted_edits += dom.edits.edits_from(self.counted_words).count() as u64;
         }
         if !dom.edits.is_empty() {
             host.apply(&mut dom.edits);

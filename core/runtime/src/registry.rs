@@ -5,6 +5,7 @@ use alloc::rc::Rc;
 use alloc::vec::Vec;
 
 use crate::numbers::{Numbers, Portable};
+use crate::reactive::Operator;
 use crate::render::Modifier;
 use crate::value::Function;
 use crate::{Arguments, Error, Tracker, Value};
@@ -12,7 +13,10 @@ use crate::{Arguments, Error, Tracker, Value};
 pub(crate) type ModifierFactory = Rc<dyn Fn() -> Box<dyn Modifier>>;
 pub(crate) type StateFactory = Rc<dyn Fn(&Arguments, &Tracker) -> Result<Value, Error>>;
 
-/// A later entry replaces an earlier one of the same name. Built-ins cannot be replaced.
+/// A later entry replaces an earlier one of the same name.
+///
+/// As in Ember, a helper named `eq`, `neq`, `not`, `and`, `or`, `gt`, `gte`, `lt` or `lte` replaces
+/// the built-in. Any other built-in is replaced only where a string names it: `(helper "concat")`.
 #[derive(Clone)]
 pub struct Registry {
     helpers: Entries<Rc<Function>>,
@@ -90,6 +94,17 @@ impl Registry {
 
     pub fn has_modifier(&self, name: &str) -> bool {
         self.find_modifier(name).is_some()
+    }
+
+    /// The helpers that replace an operator, in the order registered.
+    pub(crate) fn shadows(&self) -> Vec<(Operator, Rc<Function>)> {
+        let mut shadows = Vec::new();
+        for (name, helper) in &self.helpers {
+            if let Some(operator) = Operator::named(name).filter(|it| it.can_be_shadowed()) {
+                shadows.push((operator, helper.clone()));
+            }
+        }
+        shadows
     }
 
     pub(crate) fn find_helper(&self, name: &str) -> Option<&Rc<Function>> {

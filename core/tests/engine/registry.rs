@@ -202,3 +202,56 @@ fn a_recursion_that_doubles_a_string_is_stopped() {
         );
     }
 }
+
+#[test]
+fn a_helper_that_replaces_a_built_in_runs_equally_often_under_every_variant() {
+    let template = "{{#if (eq this.a 1)}}y{{else}}n{{/if}}<p title={{eq this.a 2}}>{{eq this.a 3}}</p>{{this.b}}";
+    for variant in Variant::ALL {
+        let calls = Rc::new(std::cell::Cell::new(0));
+        let (mut registry, counter) = (Registry::new(), calls.clone());
+        registry.helper("eq", move |values, _| {
+            counter.set(counter.get() + 1);
+            Ok((values[0].as_number() < values[1].as_number()).into())
+        });
+        let state = object([("a", 0.0.into()), ("b", "".into())]);
+        let mut page = Page::with(variant, program(template, &[], variant), &registry, &state);
+        assert_eq!(
+            (calls.take(), &*page.dom.text_content()),
+            (3, "ytrue"),
+            "{variant}"
+        );
+        page.update(|tracker| state.set("a", 3.0.into(), tracker));
+        assert_eq!(
+            (calls.take(), &*page.dom.text_content()),
+            (3, "nfalse"),
+            "{variant}"
+        );
+        page.update(|tracker| state.set("b", "!".into(), tracker));
+        assert_eq!(calls.take(), 0, "{variant}");
+    }
+}
+
+#[test]
+fn a_modifier_named_on_replaces_the_built_in_only_where_a_string_names_it() {
+    struct Mark;
+    impl Modifier for Mark {
+        fn install(
+            &mut self,
+            element: &mut Element,
+            _: &Arguments,
+            _: &Tracker,
+        ) -> Result<(), Error> {
+            element.set_attribute("own", Some(""));
+            Ok(())
+        }
+    }
+    let template = "<a {{on 'click' this.f}}></a><b {{(modifier 'on') 'click' this.f}}></b>";
+    for variant in Variant::ALL {
+        let mut registry = Registry::new();
+        registry.modifier("on", || Mark);
+        let state = object([("f", Value::function(|_, _| Ok(Value::Undefined)))]);
+        let page = Page::with(variant, program(template, &[], variant), &registry, &state);
+        assert_eq!(page.dom.html(), r#"<a></a><b own=""></b>"#);
+        assert_eq!(page.dom.census().listeners, 1);
+    }
+}

@@ -1,5 +1,6 @@
 //! The engine against Ember's recorded behaviour, and against itself on random scenarios.
 
+mod depth;
 mod generator;
 mod limits;
 mod memory_dom;

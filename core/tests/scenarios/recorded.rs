@@ -3,9 +3,11 @@
 use std::fs;
 use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use planlab_core::Variant;
-use planlab_core::scenario::{Expectation, Frame, PlayError, Scenario, play};
+use planlab_core::dom::{EditBuffer, EditOp, Host, WalkStep};
+use planlab_core::scenario::{Expectation, Frame, PlayError, Player, Scenario, play};
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap();
@@ -72,6 +74,59 @@ fn every_variant_does_what_ember_does() {
         failures.len(),
         files.len()
     );
+}
+
+/// Notes each kind of edit and of walk step.
+#[derive(Default)]
+struct Survey {
+    edits: Vec<EditOp>,
+    steps: Vec<WalkStep>,
+}
+
+impl Host for Survey {
+    fn apply(&mut self, buffer: &mut EditBuffer) {
+        for (edit, operands) in buffer.edits_from(0) {
+            self.edits.push(edit);
+            if edit == EditOp::DefineSkeleton {
+                let steps = operands[1..].iter();
+                self.steps
+                    .extend(steps.filter_map(|&step| WalkStep::from_repr(step as u8)));
+            }
+        }
+        buffer.clear();
+    }
+}
+
+/// The page's JavaScript knows these by number. It plays the same scenarios in Chrome, so a number
+/// that it has wrong or lacks fails one of them.
+#[test]
+fn the_scenarios_emit_every_edit_and_every_walk_step() {
+    let mut survey = Survey::default();
+    for file in scenario_files() {
+        let scenario = Scenario::from_json(&fs::read_to_string(file).unwrap()).unwrap();
+        let Ok(program) = scenario.compile(Variant::Fused) else {
+            continue;
+        };
+        let mut player = Player::new(&scenario.script);
+        let mut engine = Variant::Fused.engine(Rc::new(program), &player.registry());
+        let steps = player.load(&scenario.script, &mut *engine).unwrap();
+        engine.render(player.this(), &mut survey).unwrap();
+        // With no DOM there is nothing to click, so a scenario ends at its first click.
+        'steps: for step in steps {
+            for op in step {
+                if player.apply(op, engine.tracker()).unwrap().is_some() {
+                    break 'steps;
+                }
+            }
+            engine.rerender(&mut survey).unwrap();
+        }
+    }
+    let edits = (0..).map_while(EditOp::from_repr);
+    let missing: Vec<_> = edits.filter(|edit| !survey.edits.contains(edit)).collect();
+    assert_eq!(missing, []);
+    let steps = (0..).map_while(WalkStep::from_repr);
+    let missing: Vec<_> = steps.filter(|step| !survey.steps.contains(step)).collect();
+    assert_eq!(missing, []);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 // Applies the engine's edit buffer to the DOM. core/runtime/src/dom/edits.rs defines the words.
 
+import { setCustom } from './custom.js';
 import { Listeners } from './listeners.js';
 import { adopt, insertHtml, moveRange, parseFragment, parseNode, removeRange } from './ranges.js';
 import { Skeleton } from './skeleton.js';
@@ -270,6 +271,15 @@ export function createHost(memory, root, dispatch) {
           before = null;
           at += 2 + words[at + 1];
           break;
+        case /* SetCustom */ 29: {
+          const name = names[words[at + 1]];
+          const write = words[at + 2];
+          const kind = words[at + 3];
+          at += 4;
+          const value = property(kind, kind < NUMBER_PROPERTY ? '' : readText(words[at++]));
+          setCustom(id ? nodes[id] : parent, name, write, value);
+          break;
+        }
         default:
           throw new Error(`the edit buffer holds the unknown operation ${op}`);
       }

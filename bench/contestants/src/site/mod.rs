@@ -11,8 +11,6 @@
 //! there from the first render on. Other contenders' pages have no `planlab` global.
 
 pub(crate) mod embedded;
-#[cfg(test)]
-mod host_tests;
 pub mod variant;
 
 use planlab_browser_runner::{Mount, Site};

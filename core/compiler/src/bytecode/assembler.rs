@@ -1,7 +1,7 @@
 //! Emits instructions, and gives each one that can record a slot in the open plan.
 
 use planlab_runtime::Lowering;
-use planlab_runtime::program::{Address, Handle, NONE, Op, PlanId, SlotKind, UpdatePlan};
+use planlab_runtime::program::{Address, Handle, NONE, Op, PlanId, SlotId, SlotKind, UpdatePlan};
 
 use super::Compiler;
 
@@ -12,7 +12,7 @@ pub(super) struct OpenPlan {
     head: PlanId,
     /// The same, or with sub-plans that of the present clause.
     current: PlanId,
-    open_guard: u32,
+    open_guard: SlotId,
 }
 
 /// A jump whose target is still to come.
@@ -68,9 +68,11 @@ impl Compiler<'_> {
         if !self.has_plans() {
             return;
         }
-        let slot = kind.map_or(NONE, |kind| self.add_slot(kind));
+        let slot = kind.map_or(SlotId::NONE, |kind| self.add_slot(kind));
         self.program.slots.push(slot);
-        self.program.slots.resize(self.program.heap.len(), NONE);
+        self.program
+            .slots
+            .resize(self.program.heap.len(), SlotId::NONE);
         match op {
             Op::Enter | Op::EnterList => {
                 let child = self.program.plans.len() as PlanId;
@@ -144,22 +146,22 @@ impl Compiler<'_> {
         self.open_plans.push(OpenPlan {
             head: id,
             current: id,
-            open_guard: NONE,
+            open_guard: SlotId::NONE,
         });
     }
 
-    fn add_slot(&mut self, kind: SlotKind) -> u32 {
+    fn add_slot(&mut self, kind: SlotKind) -> SlotId {
         let open = self.open_plans.last_mut().expect(IN_A_ROUTINE);
         let plan = &mut self.program.plans[open.current as usize];
-        let slot = plan.size() as u32;
+        let slot = SlotId(plan.size() as u32);
         plan.kinds.push(kind);
         plan.children.push(NONE);
-        plan.links.push(NONE);
+        plan.links.push(SlotId::NONE);
         match kind {
             SlotKind::Guard => open.open_guard = slot,
             SlotKind::GuardEnd => {
-                plan.links[slot as usize] = open.open_guard;
-                plan.links[open.open_guard as usize] = slot;
+                plan.links[slot.index()] = open.open_guard;
+                plan.links[open.open_guard.index()] = slot;
             }
             _ => {}
         }

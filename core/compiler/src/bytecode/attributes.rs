@@ -1,7 +1,9 @@
 //! What stands in an open tag: attributes, modifiers and `...attributes`.
 
 use planlab_runtime::dom::Name;
-use planlab_runtime::program::{AttributeRule, Literal, NONE, Op, Sanitizer, Setter};
+use planlab_runtime::program::{
+    ANY_CUSTOM_ELEMENT, AttributeRule, Literal, NONE, Op, Sanitizer, Setter, is_custom_element,
+};
 
 use super::{Compiler, Result};
 use crate::properties::{may_be_property, property_name};
@@ -94,6 +96,9 @@ impl<'a> Compiler<'a> {
         let setter = match property_name(&tag, &attribute)
             .map(|property| (&*tag, property, self.name(property)))
         {
+            None if is_custom_element(&tag) && may_be_own_property(&attribute, plain) => {
+                Setter::AskHost
+            }
             None => Setter::Attribute,
             Some(("input", "value", name)) => Setter::InputValue(name),
             Some(("textarea", "value", name)) => Setter::TextareaValue(name),
@@ -112,25 +117,42 @@ impl<'a> Compiler<'a> {
 
     /// A deferred attribute may land on any element that defers, so each such pair is settled here.
     pub(super) fn override_rules_by_tag(&mut self) {
-        let tags = std::mem::take(&mut self.interned.deferring_tags);
+        let (custom, standard): (Vec<_>, Vec<_>) =
+            std::mem::take(&mut self.interned.deferring_tags)
+                .into_iter()
+                .map(|tag| (tag, self.program.string(tag).clone()))
+                .partition(|(_, tag)| is_custom_element(tag));
         for index in std::mem::take(&mut self.interned.deferred_rules) {
-            let plain = self.program.attribute_rules[index as usize];
-            let attribute = self.program.string(plain.name);
-            if !may_be_property(attribute)
-                && sanitizer("a", &attribute.to_ascii_lowercase()) == Sanitizer::None
-            {
-                continue;
+            if let Some((_, tag)) = custom.first() {
+                self.override_rule(index, ANY_CUSTOM_ELEMENT, tag);
             }
-            for &tag in &tags {
-                let rule = self.rule_on(&self.program.string(tag).clone(), plain);
-                if rule != plain {
-                    let rule = self.rule(rule);
-                    self.program.rule_overrides.push(((tag, index), rule));
+            let attribute = self
+                .program
+                .string(self.program.attribute_rules[index as usize].name);
+            if may_be_property(attribute)
+                || sanitizer("a", &attribute.to_ascii_lowercase()) != Sanitizer::None
+            {
+                for (key, tag) in &standard {
+                    self.override_rule(index, *key, tag);
                 }
             }
         }
         self.program.rule_overrides.sort_unstable();
     }
+
+    fn override_rule(&mut self, index: u32, key: Name, tag: &str) {
+        let plain = self.program.attribute_rules[index as usize];
+        let rule = self.rule_on(tag, plain);
+        if rule != plain {
+            let rule = self.rule(rule);
+            self.program.rule_overrides.push(((key, index), rule));
+        }
+    }
+}
+
+/// Ember never sets `style` as a property, and `xlink:href` and the like need their namespace.
+fn may_be_own_property(attribute: &str, rule: AttributeRule) -> bool {
+    rule.namespace.is_none() && !attribute.eq_ignore_ascii_case("style")
 }
 
 /// Ember's lists of the places where a URL can run script.

@@ -7,7 +7,7 @@ use planlab_runtime::program::{Names, Operator};
 use rustc_hash::FxHashSet;
 
 use super::{Compiler, Result};
-use crate::wire::{self, Expression, FreePosition, Symbol};
+use crate::wire::{self, Expression, FreePosition, Symbol, descend};
 
 /// Ember's helpers that hand their first argument on unchanged, in a production build.
 const IDENTITIES: [&str; 4] = [
@@ -44,6 +44,10 @@ pub(super) fn literal_of(expression: &Expression) -> Option<Literal> {
 
 impl<'a> Compiler<'a> {
     pub(super) fn expression(&mut self, expression: &'a Expression) -> Result {
+        descend(|| self.emit_expression(expression))
+    }
+
+    fn emit_expression(&mut self, expression: &'a Expression) -> Result {
         if let Some((operator, operands)) = self.as_operator(expression) {
             operands
                 .iter()
@@ -102,7 +106,7 @@ impl<'a> Compiler<'a> {
         expression: &'a Expression,
     ) -> Option<(Operator, Vec<&'a Expression>)> {
         Some(match expression {
-            Expression::Not(operand) => (Operator::Not, vec![operand]),
+            Expression::Not(operand) => (Operator::Falsy, vec![operand]),
             Expression::If {
                 condition,
                 truthy,
@@ -117,10 +121,14 @@ impl<'a> Compiler<'a> {
             ),
             Expression::Concat(parts) => (Operator::Interpolate, parts.iter().collect()),
             Expression::Log(operands) => (Operator::Log, operands.iter().collect()),
-            Expression::Call(call) => (
-                Operator::named(self.helper_name(&call.head)?)?,
-                call.params.iter().collect(),
-            ),
+            Expression::Call(call) => {
+                let operator = Operator::named(self.helper_name(&call.head)?)?;
+                // An app's own helper would take the named arguments, which an operator has not.
+                if operator.can_be_shadowed() && !call.hash.is_empty() {
+                    return None;
+                }
+                (operator, call.params.iter().collect())
+            }
             Expression::Free { .. } => {
                 (Operator::named(self.helper_name(expression)?)?, Vec::new())
             }

@@ -2,12 +2,15 @@
 
 use planlab_runtime::program::Operator;
 use planlab_runtime::program::{
-    AppendRoutine, Expression as Pure, HelperCall, NONE, Op, Path, Root,
+    AppendRoutine, BoundId, Expression as Pure, HelperCall, NONE, Op, Path, Root,
 };
 
 use super::expressions::{is_builtin, literal_of};
 use super::{Compiler, MAX_CHAIN, Result};
 use crate::wire::{Call, Expression, FreePosition};
+
+/// Evaluating in place recurses with no look at the stack, so a deeper expression gets references.
+const MAX_NESTING_IN_PLACE: u32 = 16;
 
 impl<'a> Compiler<'a> {
     pub(super) fn is_text_hole(&self, routine: AppendRoutine) -> bool {
@@ -20,11 +23,11 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn text_hole(
         &mut self,
-        node: Option<u32>,
+        node: Option<BoundId>,
         value: &'a Expression,
         routine: AppendRoutine,
     ) -> Result {
-        let node = node.unwrap_or(NONE);
+        let node = BoundId::to_word(node);
         let source = match self.helper_in_place(value) {
             Some(call) => self.add_expression(Pure::Helper(call)),
             None => self.hole_source(value)?,
@@ -89,6 +92,11 @@ impl<'a> Compiler<'a> {
 
     /// `None` if it calls a helper, makes an object or has an effect: those need a reference's cache.
     fn pure(&mut self, expression: &'a Expression) -> Option<Pure> {
+        self.pure_within(MAX_NESTING_IN_PLACE, expression)
+    }
+
+    fn pure_within(&mut self, levels: u32, expression: &'a Expression) -> Option<Pure> {
+        let levels = levels.checked_sub(1)?;
         if let Expression::Symbol { symbol, path } = expression {
             let keys = path.iter().map(|key| self.name(key)).collect();
             return (path.len() <= MAX_CHAIN).then(|| {
@@ -103,7 +111,7 @@ impl<'a> Compiler<'a> {
         };
         let operands: Vec<_> = operands
             .into_iter()
-            .map(|operand| self.pure(operand))
+            .map(|operand| self.pure_within(levels, operand))
             .collect::<Option<_>>()?;
         match operator {
             Operator::Array | Operator::Log => None,
@@ -117,10 +125,10 @@ impl<'a> Compiler<'a> {
 fn comparison(operator: Operator, operands: Vec<Pure>) -> Pure {
     let operands = match <[Pure; 2]>::try_from(operands) {
         Ok([own, Pure::Path(shared)]) if is_shared(&shared, &own) => {
-            return selection(operator, shared, own);
+            return selection(operator, shared, own, false);
         }
         Ok([Pure::Path(shared), own]) if is_shared(&shared, &own) => {
-            return selection(operator, shared, own);
+            return selection(operator, shared, own, true);
         }
         Ok(pair) => pair.into(),
         Err(operands) => operands,
@@ -128,11 +136,12 @@ fn comparison(operator: Operator, operands: Vec<Pure>) -> Pure {
     Pure::Operator(operator, operands)
 }
 
-fn selection(operator: Operator, shared: Path, own: Pure) -> Pure {
+fn selection(operator: Operator, shared: Path, own: Pure, is_shared_first: bool) -> Pure {
     Pure::Selection {
         shared,
         own: Box::new(own),
         equal: operator == Operator::Eq,
+        is_shared_first,
     }
 }
 

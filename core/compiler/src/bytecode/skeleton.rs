@@ -3,13 +3,13 @@
 //! Holes are filled in document order, so a clone ends up exactly as the VM would have built it.
 
 use planlab_runtime::dom::WalkStep;
-use planlab_runtime::program::{AppendRoutine, NONE, Op, Part, Skeleton};
+use planlab_runtime::program::{AppendRoutine, BoundId, Op, Part, Skeleton};
 use rustc_hash::FxHashSet;
 
 use super::nodes::{Element, Node};
 use super::statements::Append;
 use super::{Compiler, Result};
-use crate::wire::{Attribute, AttributeValue, Expression, Statement};
+use crate::wire::{Attribute, AttributeValue, Expression, Statement, descend};
 
 /// Elements that act, or keep state, before they are inserted, or whose children a clone would see too early.
 const BUILT_ONE_BY_ONE: [&str; 9] = [
@@ -83,7 +83,7 @@ struct Builder {
 
 impl Builder {
     /// Gives the present node an id in each clone, and its index among those that have one.
-    fn bind(&mut self) -> u32 {
+    fn bind(&mut self) -> BoundId {
         let shared = self
             .path
             .iter()
@@ -108,7 +108,7 @@ impl Builder {
         self.walked.clone_from(&self.path);
         self.skeleton.parts.push(Part::Bind);
         self.bound_count += 1;
-        self.bound_count - 1
+        BoundId(self.bound_count - 1)
     }
 }
 
@@ -181,8 +181,11 @@ impl<'a> Compiler<'a> {
             || children
                 .iter()
                 .any(|child| matches!(child, Child::Dynamic(_)));
-        let node = if needs_id { builder.bind() } else { NONE };
-        let is_entered = self.attribute_holes(holes, element.tag, node)?;
+        let node = needs_id.then(|| builder.bind());
+        let is_entered = match node {
+            Some(node) => self.attribute_holes(holes, element.tag, node)?,
+            None => false,
+        };
         self.skeleton_children(&children, node, builder)?;
         if is_entered {
             self.emit(Op::EndElementHole, []);
@@ -192,7 +195,12 @@ impl<'a> Compiler<'a> {
     }
 
     /// Gives whether it emitted `ElementHole`, which the VM's own instructions need.
-    fn attribute_holes(&mut self, holes: &'a [Statement], tag: &str, node: u32) -> Result<bool> {
+    fn attribute_holes(
+        &mut self,
+        holes: &'a [Statement],
+        tag: &str,
+        node: BoundId,
+    ) -> Result<bool> {
         let modifiers = holes.iter().filter_map(|hole| match hole {
             Statement::Modifier(call) => Some(call),
             _ => None,
@@ -212,7 +220,7 @@ impl<'a> Compiler<'a> {
         };
         let is_entered = listeners.is_none() || holes.iter().any(is_static);
         if is_entered {
-            self.emit(Op::ElementHole, [node]);
+            self.emit(Op::ElementHole, [node.0]);
         }
         for hole in holes {
             match hole {
@@ -223,7 +231,7 @@ impl<'a> Compiler<'a> {
                     },
                 ) => {
                     let operands = [
-                        node,
+                        node.0,
                         self.hole_source(value)?,
                         self.rule_for(attribute, Some(tag)),
                     ];
@@ -235,7 +243,7 @@ impl<'a> Compiler<'a> {
             }
         }
         for (event, function) in listeners.unwrap_or_default() {
-            let operands = [node, self.add_expression(function), self.name(event).0];
+            let operands = [node.0, self.add_expression(function), self.name(event).0];
             self.emit(Op::ListenerHole, operands);
         }
         Ok(is_entered)
@@ -244,7 +252,7 @@ impl<'a> Compiler<'a> {
     fn skeleton_children(
         &mut self,
         children: &[Child<'_, 'a>],
-        parent: u32,
+        parent: Option<BoundId>,
         builder: &mut Builder,
     ) -> Result {
         let is_dynamic = |child: &Child| matches!(child, Child::Dynamic(_));
@@ -258,7 +266,7 @@ impl<'a> Compiler<'a> {
         while let Some(run) = runs.next() {
             match &run[0] {
                 Child::Dynamic(_) => {
-                    let next = runs.peek().map_or(NONE, |_| builder.bound_count);
+                    let next = runs.peek().map(|_| BoundId(builder.bound_count));
                     self.content_hole(run, parent, next)?;
                     is_anchor = true;
                     continue;
@@ -273,7 +281,9 @@ impl<'a> Compiler<'a> {
                     builder.skeleton.parts.push(Part::Text(self.name("")));
                     self.text_hole(Some(builder.bind()), value, *routine)?;
                 }
-                Child::Element(element) => self.skeleton_element(element, is_anchor, builder)?,
+                Child::Element(element) => {
+                    descend(|| self.skeleton_element(element, is_anchor, builder))?
+                }
             }
             is_anchor = false;
             builder.path[level] += 1;
@@ -282,8 +292,13 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
-    fn content_hole(&mut self, run: &[Child<'_, 'a>], parent: u32, next: u32) -> Result {
-        self.emit(Op::ContentHole, [parent, next]);
+    fn content_hole(
+        &mut self,
+        run: &[Child<'_, 'a>],
+        parent: Option<BoundId>,
+        next: Option<BoundId>,
+    ) -> Result {
+        self.emit(Op::ContentHole, [parent, next].map(BoundId::to_word));
         for child in run {
             if let Child::Dynamic(node) = child {
                 self.node(node)?;

@@ -9,7 +9,7 @@ use super::assembler::Forward;
 use super::expressions::{is_builtin, literal_of};
 use super::nodes::{Element, Node, group};
 use super::{Body, Compiler, Result};
-use crate::wire::{Block, Call, Expression, FreePosition, Statement};
+use crate::wire::{Block, Call, Expression, FreePosition, Statement, descend};
 
 /// What `{{...}}` turns out to be.
 pub(super) enum Append<'a> {
@@ -31,13 +31,13 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn node(&mut self, node: &Node<'a>) -> Result {
-        match node {
+        descend(|| match node {
             Node::Element(element) if self.is_fused() && element.can_be_cloned() => {
                 self.skeleton(element)
             }
             Node::Element(element) => self.element(element),
             Node::Other(statement) => self.statement(statement),
-        }
+        })
     }
 
     fn element(&mut self, element: &Element<'a>) -> Result {

@@ -78,6 +78,16 @@ pub struct ListenerOptions {
     pub passive: bool,
 }
 
+/// What a host needs for `SetCustom`, whichever way it decides. One word: 1, 2 and 4, in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CustomWrite {
+    pub is_first: bool,
+    /// A property is set only then. Null and undefined also remove the attribute of its name.
+    pub has_changed: bool,
+    /// An attribute is removed for this value, or on a first write left alone. `true` sets it empty.
+    pub omits_attribute: bool,
+}
+
 /// The first word of an edit. Each comment begins with the words that follow it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::FromRepr)]
 #[repr(u32)]
@@ -144,6 +154,9 @@ pub enum EditOp {
     /// skeleton, count, then that many nodes. Like `OpenElement` with a deep
     /// copy of the skeleton, whose walk gives the ids to its bound nodes.
     CloneSkeleton,
+    /// node, name, custom write, property value. Sets a custom element's own property of this name,
+    /// or of its lower case. If it had neither at the first write, this sets the attribute.
+    SetCustom,
 }
 
 /// A step through a skeleton, starting at its element.
@@ -195,26 +208,31 @@ impl EditBuffer {
         self.words.extend(words);
     }
 
-    /// The number of edits from this word on.
-    pub(crate) fn count_from(&self, mut word: usize) -> u64 {
+    /// Each edit from this word on, with its operands.
+    pub fn edits_from(&self, word: usize) -> impl Iterator<Item = (EditOp, &[u32])> {
         use EditOp::*;
-        let mut count = 0;
-        while let Some(op) = self.words.get(word).copied().and_then(EditOp::from_repr) {
-            let operand = |index: usize| self.words[word + index] as usize;
-            word += 1 + match op {
+        let mut rest = self.words.get(word..).unwrap_or_default();
+        core::iter::from_fn(move || {
+            let (&op, words) = rest.split_first()?;
+            let op = EditOp::from_repr(op)?;
+            let operand = |index: usize| words.get(index).map(|&word| word as usize);
+            // The kinds of property value from 4 on are followed by a text.
+            let up_to_property = |index| Some(index + 1 + usize::from(operand(index)? >= 4));
+            let operands;
+            (operands, rest) = words.split_at_checked(match op {
                 AppendToRoot | PopCursor | CloseElement => 0,
                 AppendTo | InsertBefore | InsertAfter | Identify | RemoveChildren | Free | Log => 1,
                 DefineName | OpenElement | Text | Comment | ParseFragment | ParseNode | SetText
                 | RemoveAttribute | MoveRange | RemoveRange => 2,
                 Html | Adopt | SetAttribute => 3,
                 SetAttributeNs | Listen | Unlisten => 4,
-                SetProperty => 3 + usize::from(operand(3) >= 4),
-                DefineSkeleton => 1 + operand(1),
-                CloneSkeleton => 2 + operand(2),
-            };
-            count += 1;
-        }
-        count
+                SetProperty => up_to_property(2)?,
+                SetCustom => up_to_property(3)?,
+                DefineSkeleton => 1 + operand(0)?,
+                CloneSkeleton => 2 + operand(1)?,
+            })?;
+            Some((op, operands))
+        })
     }
 
     #[inline]
@@ -255,6 +273,22 @@ impl ListenerOptions {
             capture: word & 1 != 0,
             once: word & 2 != 0,
             passive: word & 4 != 0,
+        }
+    }
+}
+
+impl CustomWrite {
+    pub fn to_word(self) -> u32 {
+        u32::from(self.is_first)
+            | u32::from(self.has_changed) << 1
+            | u32::from(self.omits_attribute) << 2
+    }
+
+    pub fn from_word(word: u32) -> Self {
+        Self {
+            is_first: word & 1 != 0,
+            has_changed: word & 2 != 0,
+            omits_attribute: word & 4 != 0,
         }
     }
 }

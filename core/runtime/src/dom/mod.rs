@@ -9,8 +9,8 @@ pub(crate) use context::Context;
 pub use context::NAMESPACE_TAGS;
 pub(crate) use edits::utf16_length;
 pub use edits::{
-    CallbackId, Deferred, EditBuffer, EditOp, Host, ListenerOptions, Name, Namespace, NodeId,
-    PropertyValue, Text, WalkStep,
+    CallbackId, CustomWrite, Deferred, EditBuffer, EditOp, Host, ListenerOptions, Name, Namespace,
+    NodeId, PropertyValue, Text, WalkStep,
 };
 pub use host_node::HostNode;
 pub(crate) use writer::{NodeChain, Writer};

@@ -22,6 +22,8 @@ pub enum Setter {
     InputValue(Name),
     TextareaValue(Name),
     OptionSelected(Name),
+    /// On a custom element, whose own properties only the host knows.
+    AskHost,
 }
 
 /// Which values get the prefix `unsafe:`.
@@ -31,4 +33,11 @@ pub enum Sanitizer {
     ScriptUrls,
     ScriptAndDataUrls,
     Everything,
+}
+
+/// Stands for every custom element in a program's `rule_overrides`, since all have the same rules.
+pub const ANY_CUSTOM_ELEMENT: Name = Name(u32::MAX);
+
+pub fn is_custom_element(tag: &str) -> bool {
+    tag.bytes().any(|byte| byte == b'-')
 }

@@ -43,6 +43,8 @@ pub enum Expression {
         shared: Path,
         own: Box<Expression>,
         equal: bool,
+        /// The order matters only to an app's own helper of that name.
+        is_shared_first: bool,
     },
     /// `(fn ...)`, for a listener alone.
     Bind(Vec<Expression>),

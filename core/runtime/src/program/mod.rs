@@ -12,12 +12,12 @@ mod skeleton;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 
-pub use attribute::{AttributeRule, Sanitizer, Setter};
+pub use attribute::{ANY_CUSTOM_ELEMENT, AttributeRule, Sanitizer, Setter, is_custom_element};
 pub use expression::{Expression, HelperCall, Literal, Path, Root};
 pub use op::{ContentType, CurryKind, NONE, Op};
-pub use plan::{PlanId, SlotKind, UpdatePlan};
+pub use plan::{PlanId, SlotId, SlotKind, UpdatePlan};
 use serde::{Deserialize, Serialize};
-pub use skeleton::{Part, Skeleton};
+pub use skeleton::{BoundId, Part, Skeleton};
 
 use crate::Error;
 use crate::dom::Name;
@@ -36,7 +36,7 @@ pub struct Program {
     pub heap: Vec<u32>,
     /// The side table: for each address, the slot that its instruction owns, or `NONE`.
     /// It grows with the heap, and is empty in a program with no plans.
-    pub slots: Vec<u32>,
+    pub slots: Vec<SlotId>,
     pub plans: Vec<UpdatePlan>,
     pub routines: Vec<Routine>,
     pub root: Handle,
@@ -126,7 +126,7 @@ impl Program {
 
     /// The bytes that the side table has allocated.
     pub fn side_table_bytes(&self) -> usize {
-        self.slots.capacity() * size_of::<u32>()
+        self.slots.capacity() * size_of::<SlotId>()
     }
 
     #[inline]
@@ -135,8 +135,8 @@ impl Program {
     }
 
     #[inline]
-    pub fn slot(&self, at: Address) -> usize {
-        self.slots[at as usize] as usize
+    pub fn slot(&self, at: Address) -> SlotId {
+        self.slots[at as usize]
     }
 
     #[inline]
@@ -163,6 +163,11 @@ impl Program {
     }
 
     pub fn rule_on(&self, tag: Name, rule: u32) -> u32 {
+        let tag = if is_custom_element(self.string(tag)) {
+            ANY_CUSTOM_ELEMENT
+        } else {
+            tag
+        };
         let found = self
             .rule_overrides
             .binary_search_by_key(&(tag, rule), |entry| entry.0);

@@ -218,3 +218,8 @@ pub enum CurryKind {
     Helper,
     Modifier,
 }
+
+#[test]
+fn an_instruction_is_one_word_of_the_heap() {
+    assert_eq!(size_of::<Op>(), 4);
+}

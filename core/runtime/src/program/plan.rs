@@ -4,7 +4,22 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
+use super::NONE;
+
 pub type PlanId = u32;
+
+/// A slot of a plan, and so of each of that plan's instances.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SlotId(pub u32);
+
+impl SlotId {
+    pub const NONE: Self = Self(NONE);
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// The spike's kinds, with its numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,7 +42,7 @@ pub struct UpdatePlan {
     /// A block's plan or a list's item plan, and `NONE` in other slots.
     pub children: Vec<PlanId>,
     /// Pairs a guard with its end, and is `NONE` in other slots.
-    pub links: Vec<u32>,
+    pub links: Vec<SlotId>,
     /// With sub-plans, a block's own plan holds only its assertion, and each of these starts with it.
     pub clauses: Vec<PlanId>,
 }

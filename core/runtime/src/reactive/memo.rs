@@ -2,9 +2,9 @@
 
 use core::cell::{Cell, RefCell};
 
-use super::{Revision, Tag, Tracker};
-use crate::Value;
+use super::{Revision, SubscriptionId, Tag, Tracker};
 use crate::counts::Meter;
+use crate::{Value, stack};
 
 /// The snapshot of a memo that has never run.
 const NEVER: Revision = 0;
@@ -51,6 +51,9 @@ impl Memo {
 
     #[inline(never)]
     fn recompute(&self, tracker: &Tracker, compute: impl FnOnce() -> Value) {
+        if stack::is_low_at(tracker.open_frames()) {
+            return stack::grow(|| self.recompute(tracker, compute));
+        }
         let frame = tracker.open();
         let value = compute();
         let (last, tag) = &mut *self.state.borrow_mut();
@@ -93,7 +96,7 @@ impl Memo {
     }
 
     #[inline]
-    pub fn subscription_if_primitive(&self) -> Option<usize> {
+    pub fn subscription_if_primitive(&self) -> Option<SubscriptionId> {
         let (value, tag) = &*self.state.borrow();
         tag.as_ref()
             .filter(|_| value.is_primitive())?

@@ -13,6 +13,6 @@ pub(crate) use memo::Memo;
 pub use operator::Operator;
 pub(crate) use reference::Reference;
 pub(crate) use scope::Scope;
-pub(crate) use tag::{Revision, Tag};
+pub(crate) use tag::{Revision, SubscriptionId, Tag};
 pub use tracker::Tracker;
 pub(crate) use tracker::{Consumed, Frame};

@@ -36,6 +36,8 @@ pub enum Operator {
     Items,
     /// What `each-in` walks: a copy of the object, or `undefined` if there is nothing in it.
     Entries,
+    /// The negation in `unless`. Unlike `Not`, no helper of an app can replace it.
+    Falsy,
 }
 
 impl Operator {
@@ -57,6 +59,13 @@ impl Operator {
             "readonly" => Self::Readonly,
             _ => return None,
         })
+    }
+
+    /// Whether an app's own helper of this name wins. Ember leaves these names to the app in
+    /// loose mode, and keeps `concat`, `get`, `array` and `readonly` for itself.
+    pub fn can_be_shadowed(self) -> bool {
+        use Operator::*;
+        matches!(self, Not | And | Or | Eq | Neq | Gt | Gte | Lt | Lte)
     }
 
     pub(crate) fn apply(
@@ -85,7 +94,7 @@ impl Operator {
         };
         match self {
             Self::If => at(if at(0).is_truthy(tracker) { 1 } else { 2 }),
-            Self::Not => Value::Bool(!pair().0.is_truthy(tracker)),
+            Self::Not | Self::Falsy => Value::Bool(!pair().0.is_truthy(tracker)),
             Self::And | Self::Or => {
                 let mut last = Value::Undefined;
                 for value in all() {

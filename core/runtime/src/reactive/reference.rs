@@ -6,12 +6,12 @@ use alloc::vec::Vec;
 use core::cell::RefCell;
 
 use super::operator::Operator;
-use super::{Arguments, Memo, Revision, Tag, Tracker};
+use super::{Arguments, Memo, Revision, SubscriptionId, Tag, Tracker};
 use crate::counts::{Meter, Unmetered};
 use crate::dom::Name;
 use crate::program::CurryKind;
 use crate::value::{Caching, DOT, Function, Object, curry};
-use crate::{Error, MAX_RENDER_DEPTH, Value};
+use crate::{Error, MAX_RENDER_DEPTH, Value, stack};
 
 #[derive(Clone)]
 pub(crate) struct Reference(Rc<ReferenceCell>);
@@ -41,6 +41,20 @@ enum Kind {
     Curry(CurryKind, Reference, Arguments),
     /// `(mut x)`: calling it through `fn` assigns to `x`.
     Mut(Reference),
+}
+
+impl Drop for ReferenceCell {
+    #[inline]
+    fn drop(&mut self) {
+        // An unbound reference holds its children, so its depth says nothing of what it drops.
+        let is_low = match self.kind {
+            Kind::Unbound(_) => stack::is_low(),
+            _ => stack::is_low_at(self.depth.into()),
+        };
+        if is_low {
+            stack::drop_apart(core::mem::replace(&mut self.kind, Kind::Held));
+        }
+    }
 }
 
 impl Kind {
@@ -159,13 +173,9 @@ impl Reference {
 
     #[inline(always)]
     fn refresh<M: Meter>(&self, tracker: &Tracker) {
-        self.0.memo.refresh::<M>(tracker, || {
-            // An unoptimised build's frames would not fit the longest chain on a thread's stack.
-            #[cfg(debug_assertions)]
-            return crate::stack::descend(|| self.compute::<M>(tracker));
-            #[cfg(not(debug_assertions))]
-            self.compute::<M>(tracker)
-        })
+        self.0
+            .memo
+            .refresh::<M>(tracker, || self.compute::<M>(tracker))
     }
 
     fn compute<M: Meter>(&self, tracker: &Tracker) -> Value {
@@ -282,7 +292,7 @@ impl Reference {
     }
 
     #[inline]
-    pub fn subscription_if_primitive<M: Meter>(&self, tracker: &Tracker) -> Option<usize> {
+    pub fn subscription_if_primitive<M: Meter>(&self, tracker: &Tracker) -> Option<SubscriptionId> {
         self.refresh::<M>(tracker);
         self.0.memo.subscription_if_primitive()
     }
@@ -312,7 +322,7 @@ impl Reference {
     pub fn assign(&self, value: Value, tracker: &Tracker) -> Result<(), Error> {
         let read = |reference: &Reference| reference.read::<Unmetered>(tracker);
         match &self.0.kind {
-            Kind::Mut(target) => target.assign(value, tracker),
+            Kind::Mut(target) => stack::descend(|| target.assign(value, tracker)),
             Kind::Property(parent, key) => read(parent).set(key, value, tracker),
             Kind::Operator(Operator::Get, operands) if operands.len() >= 2 => {
                 let path = read(&operands[1]).to_js_string(tracker);

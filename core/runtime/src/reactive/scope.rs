@@ -3,6 +3,8 @@
 use alloc::rc::Rc;
 
 use super::{Arguments, Reference};
+use crate::program::NONE;
+use crate::stack;
 
 #[derive(Clone)]
 pub(crate) struct Scope(Rc<Link>);
@@ -21,6 +23,24 @@ enum Link {
         symbol: u32,
         reference: Reference,
     },
+}
+
+impl Drop for Link {
+    #[inline]
+    fn drop(&mut self) {
+        if stack::is_low() {
+            stack::drop_apart(match self {
+                Self::Template { caller: None, .. } => return,
+                Self::Template { caller, .. } => caller.take(),
+                Self::Parameter {
+                    outer, reference, ..
+                } => {
+                    let end = Scope::template(reference.clone(), Arguments::default(), NONE, None);
+                    Some(core::mem::replace(outer, end))
+                }
+            });
+        }
+    }
 }
 
 impl Scope {

@@ -6,9 +6,14 @@ use alloc::rc::Rc;
 use core::cell::{Cell, RefCell};
 
 use super::{Consumed, Frame, Tracker};
+use crate::arena::Id;
 use crate::counts::{Meter, Unmetered};
+use crate::stack;
 
 pub(crate) type Revision = u64;
+
+/// A tag's entry in a routing updater's subscriptions.
+pub(crate) type SubscriptionId = Id<Tag>;
 
 pub(super) const INITIAL: Revision = 1;
 
@@ -19,8 +24,7 @@ struct TagCell {
     value: Cell<Revision>,
     /// The depth of the innermost open frame that has consumed it, which makes each frame a set.
     frame: Cell<u32>,
-    /// Its entry in a routing updater's subscriptions, counted from 1.
-    subscription: Cell<u32>,
+    subscription: Cell<Option<SubscriptionId>>,
     /// The revision for which a derived tag's value is memoised.
     checked: Cell<Revision>,
     kind: Kind,
@@ -55,12 +59,24 @@ struct Updatable {
     adopted_at: Cell<Option<Revision>>,
 }
 
+impl Drop for TagCell {
+    #[inline]
+    fn drop(&mut self) {
+        if !matches!(self.kind, Kind::Dirtyable { .. }) && stack::is_low() {
+            stack::drop_apart(core::mem::replace(
+                &mut self.kind,
+                Kind::Many(Box::default()),
+            ));
+        }
+    }
+}
+
 impl Tag {
     fn new(kind: Kind) -> Self {
         Self(Rc::new(TagCell {
             value: Cell::new(INITIAL),
             frame: Cell::new(0),
-            subscription: Cell::new(0),
+            subscription: Cell::new(None),
             checked: Cell::new(0),
             kind,
         }))
@@ -121,17 +137,26 @@ impl Tag {
 
     #[inline]
     pub fn value<M: Meter>(&self, tracker: &Tracker) -> Revision {
+        self.value_at::<M>(0, tracker)
+    }
+
+    /// `level` counts the derived tags that are being refreshed above this one.
+    #[inline]
+    fn value_at<M: Meter>(&self, level: u32, tracker: &Tracker) -> Revision {
         M::count(&tracker.counters.tags_validated);
         if self.is_derived() && self.0.checked.get() != tracker.revision() {
-            self.refresh::<M>(tracker);
+            self.refresh::<M>(level, tracker);
         }
         self.0.value.get()
     }
 
-    fn refresh<M: Meter>(&self, tracker: &Tracker) {
+    fn refresh<M: Meter>(&self, level: u32, tracker: &Tracker) {
+        if stack::is_low_at(level) {
+            return stack::grow(|| self.refresh::<M>(level, tracker));
+        }
         let cell = &*self.0;
         cell.checked.set(tracker.revision());
-        let value = |tag: &Tag| tag.value::<M>(tracker);
+        let value = |tag: &Tag| tag.value_at::<M>(level + 1, tracker);
         let newest = match &cell.kind {
             Kind::Dirtyable { .. } => return,
             Kind::Pair([a, b]) => value(a).max(value(b)),
@@ -200,21 +225,21 @@ impl Tag {
     pub fn mark_as_key(&self) {
         match &self.0.kind {
             Kind::Dirtyable { is_key, .. } => is_key.set(true),
-            _ => self.with_inputs(|inputs| inputs.iter().for_each(Tag::mark_as_key)),
+            _ => stack::descend(|| {
+                self.with_inputs(|inputs| inputs.iter().for_each(Tag::mark_as_key))
+            }),
         }
     }
 
     #[inline]
-    pub fn subscription(&self) -> Option<usize> {
-        (self.0.subscription.get() as usize).checked_sub(1)
+    pub fn subscription(&self) -> Option<SubscriptionId> {
+        self.0.subscription.get()
     }
 
     /// Also decides whether the next write is reported.
     #[inline]
-    pub fn set_subscription(&self, index: Option<usize>) {
-        self.0
-            .subscription
-            .set(index.map_or(0, |index| index as u32 + 1));
+    pub fn set_subscription(&self, subscription: Option<SubscriptionId>) {
+        self.0.subscription.set(subscription);
         if let Kind::Dirtyable { report, .. } = &self.0.kind
             && report.get() != Report::Made
         {

@@ -7,9 +7,13 @@ use alloc::vec::Vec;
 use core::cell::{Cell, RefCell};
 
 use super::tag::{INITIAL, Revision, Tag};
-use crate::Error;
 use crate::counts::Counters;
 use crate::numbers::{Numbers, Portable};
+use crate::{Error, MAX_RENDER_DEPTH, Value, stack};
+
+/// No getter runs until the outermost has returned. Otherwise a cycle of getters that branches
+/// would meet the limit again and again.
+const UNWINDING: u32 = u32::MAX;
 
 /// The context of every tracked read and write. Tracked values belong to the
 /// first tracker that reads them, so two engines never share state.
@@ -17,6 +21,7 @@ pub struct Tracker {
     revision: Cell<Revision>,
     last_key_write: Cell<Revision>,
     depth: Cell<u32>,
+    open_getters: Cell<u32>,
     /// The tags of all open frames, outermost first.
     consumed: RefCell<Vec<Consumed>>,
     /// The start of the chain of written tags that a routing updater subscribes to.
@@ -63,6 +68,7 @@ impl Tracker {
             revision: Cell::new(INITIAL),
             last_key_write: Cell::new(INITIAL),
             depth: Cell::default(),
+            open_getters: Cell::default(),
             consumed: RefCell::default(),
             written: Cell::default(),
             error: RefCell::default(),
@@ -85,6 +91,11 @@ impl Tracker {
     pub(crate) fn advance(&self) -> Revision {
         self.revision.set(self.revision() + 1);
         self.revision()
+    }
+
+    #[inline]
+    pub(super) fn open_frames(&self) -> u32 {
+        self.depth.get()
     }
 
     #[inline]
@@ -151,6 +162,26 @@ impl Tracker {
         let frame = self.open();
         let result = read();
         self.close_with(frame, |_| result)
+    }
+
+    /// Runs a getter, which may read others. Their chain has the same limit as one of expressions.
+    #[inline]
+    pub(crate) fn run_getter(&self, getter: impl FnOnce() -> Result<Value, Error>) -> Value {
+        let level = self.open_getters.get();
+        if level >= MAX_RENDER_DEPTH as u32 {
+            self.open_getters.set(UNWINDING);
+            self.exceed_limit(Error::ChainTooLong);
+            return Value::Undefined;
+        }
+        if stack::is_low_at(level) {
+            return stack::grow(|| self.run_getter(getter));
+        }
+        self.open_getters.set(level + 1);
+        let value = self.or_fail(getter());
+        if level == 0 || self.open_getters.get() != UNWINDING {
+            self.open_getters.set(level);
+        }
+        value
     }
 
     pub(super) fn note_key_write(&self) {

@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 
 use super::{BlockId, Environment, Leaf, Outcome, Source};
 use crate::counts::Meter;
-use crate::dom::{EditOp, Name, Namespace, NodeId, PropertyValue, Text, Writer};
+use crate::dom::{CustomWrite, EditOp, Name, Namespace, NodeId, PropertyValue, Text, Writer};
 use crate::program::{Sanitizer, Setter};
 use crate::reactive::{Revision, Tag};
 use crate::{Tracker, Value};
@@ -143,6 +143,22 @@ impl AttributeTarget {
                 });
             }
             Setter::Handler(_) => {}
+            Setter::AskHost => {
+                let last = self.last.get_or_insert_default();
+                let is_unset = is_first && value.is_nullish();
+                let write = CustomWrite {
+                    is_first,
+                    has_changed: !is_unset && !last.strictly_equals(&value),
+                    omits_attribute: is_omitted(&value),
+                };
+                let name = dom.name(rule.name);
+                dom.edits
+                    .push(EditOp::SetCustom, [node.0, name, write.to_word()]);
+                push_value(&value, dom, tracker);
+                if write.has_changed {
+                    **last = value;
+                }
+            }
             Setter::Property(_) if is_first && value.is_nullish() => {}
             Setter::Property(name) => {
                 let last = self.last.get_or_insert_default();
@@ -185,6 +201,13 @@ fn is_omitted(value: &Value) -> bool {
 }
 
 fn set_property(node: NodeId, name: Name, value: &Value, dom: &mut Writer, tracker: &Tracker) {
+    let name = dom.name(name);
+    dom.edits.push(EditOp::SetProperty, [node.0, name]);
+    push_value(value, dom, tracker);
+}
+
+/// Ends an edit with its property value.
+fn push_value(value: &Value, dom: &mut Writer, tracker: &Tracker) {
     value.with_text(tracker, |text| {
         let property = match value {
             Value::Undefined => PropertyValue::Undefined,
@@ -195,7 +218,7 @@ fn set_property(node: NodeId, name: Name, value: &Value, dom: &mut Writer, track
             Value::String(_) => PropertyValue::String(Text::Inline(text)),
             _ => PropertyValue::Object(Text::Inline(text)),
         };
-        write_property(node, name, property, dom);
+        dom.edits.push_property(property);
     });
 }
 

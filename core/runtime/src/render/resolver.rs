@@ -1,6 +1,7 @@
 //! Turns a program's literals and names into references and definitions, each once.
 
 use alloc::borrow::ToOwned;
+use alloc::boxed::Box;
 use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec;
@@ -11,7 +12,7 @@ use crate::dom::Name;
 use crate::reactive::{Operator, Reference};
 use crate::registry::StateFactory;
 use crate::value::{Definition, Function};
-use crate::{Error, Program, Registry, Tracker, Value};
+use crate::{Arguments, Error, Program, Registry, Tracker, Value};
 
 pub(crate) struct Resolver {
     program: Rc<Program>,
@@ -22,6 +23,7 @@ pub(crate) struct Resolver {
     helper_references: Vec<Option<Reference>>,
     helpers: Vec<Option<Rc<Function>>>,
     modifiers: Vec<Option<ModifierDefinition>>,
+    shadows: Vec<(Operator, Rc<Function>)>,
     /// By component.
     states: Vec<Option<StateFactory>>,
     /// Definitions handed out as values, by `kind:name`, so that each has one identity.
@@ -39,14 +41,18 @@ impl Resolver {
         let (mut helpers, mut modifiers) = (Vec::new(), Vec::new());
         for import in &program.imports {
             let name = program.string(import.name);
-            helpers.push(registry.find_helper(name).cloned());
-            modifiers.push(find_modifier(registry, name));
+            helpers.push(find_helper(registry, name));
+            modifiers.push(match &**name {
+                "on" => Some(ModifierDefinition::On),
+                name => find_modifier(registry, name),
+            });
         }
         Self {
             literals: vec![None; program.literals.len()],
             helper_references: vec![None; program.imports.len()],
             helpers,
             modifiers,
+            shadows: registry.shadows(),
             states: states.collect(),
             registry: registry.clone(),
             program,
@@ -72,6 +78,22 @@ impl Resolver {
     /// Every program's first literal.
     pub fn undefined(&mut self) -> Reference {
         self.literal(0)
+    }
+
+    /// Whether the app has replaced any operator with a helper of its own.
+    #[inline]
+    pub fn has_shadows(&self) -> bool {
+        !self.shadows.is_empty()
+    }
+
+    /// The operator on these operands, or a call of the helper that replaces it.
+    pub fn operator(&self, operator: Operator, operands: Box<[Reference]>) -> Reference {
+        let tracker = &*self.tracker;
+        let Some((_, helper)) = self.shadows.iter().rfind(|shadow| shadow.0 == operator) else {
+            return Reference::operator(operator, operands, tracker);
+        };
+        let helper = Reference::constant(Value::Function(helper.clone()), tracker);
+        Reference::helper(helper, Arguments::new(operands, None), tracker)
     }
 
     pub fn has_helper(&self, import: u32) -> bool {
@@ -119,10 +141,7 @@ impl Resolver {
         }
         let program = &self.program;
         let value = match kind {
-            "helper" => Operator::named(name)
-                .map(Function::operator)
-                .or_else(|| self.registry.find_helper(name).cloned())
-                .map(Value::Function),
+            "helper" => find_helper(&self.registry, name).map(Value::Function),
             "modifier" => self
                 .modifier_named(name)
                 .map(|_| Value::Modifier(Definition::named(name.into()))),
@@ -174,12 +193,16 @@ impl Resolver {
     }
 }
 
+/// The app's own, or else the built-in.
+fn find_helper(registry: &Registry, name: &str) -> Option<Rc<Function>> {
+    let own = registry.find_helper(name).cloned();
+    own.or_else(|| Operator::named(name).map(Function::operator))
+}
+
+/// The app's own, or else the built-in.
 fn find_modifier(registry: &Registry, name: &str) -> Option<ModifierDefinition> {
-    if name == "on" {
-        return Some(ModifierDefinition::On);
+    match registry.find_modifier(name) {
+        Some(create) => Some(ModifierDefinition::Custom(create.clone())),
+        None => (name == "on").then_some(ModifierDefinition::On),
     }
-    registry
-        .find_modifier(name)
-        .cloned()
-        .map(ModifierDefinition::Custom)
 }

@@ -8,7 +8,7 @@ use super::Environment;
 use crate::counts::Meter;
 use crate::dom::Name;
 use crate::program::{Expression, Path, Root};
-use crate::reactive::{Operator, Reference, Scope};
+use crate::reactive::{Operator, Reference, Scope, SubscriptionId};
 use crate::value::Caching;
 use crate::{Arguments, Object, Tracker, Value};
 
@@ -27,7 +27,12 @@ impl Source {
     #[inline]
     pub fn of_hole(index: u32, scope: &Scope, last_root: &mut usize, env: &Environment) -> Self {
         let evaluation = Evaluation::new(scope, env);
-        if let Expression::Path(path) = &env.program.expressions[index as usize]
+        let expression = &env.program.expressions[index as usize];
+        // An operator may be a helper here, and a helper needs a reference's cache.
+        if env.resolver.has_shadows() && !matches!(expression, Expression::Path(_)) {
+            return Self::Reference(evaluation.reference(expression));
+        }
+        if let Expression::Path(path) = expression
             && let [first, rest @ ..] = &path.keys[..]
             && let Some(root) = evaluation.root(path)
         {
@@ -56,7 +61,7 @@ impl Source {
 
     /// If a read would give a primitive and consume one tag, that tag's subscription.
     #[inline]
-    pub fn subscription_if_primitive<M: Meter>(&self, tracker: &Tracker) -> Option<usize> {
+    pub fn subscription_if_primitive<M: Meter>(&self, tracker: &Tracker) -> Option<SubscriptionId> {
         match self {
             Self::Reference(reference) => reference.subscription_if_primitive::<M>(tracker),
             Self::Expression(..) => None,
@@ -128,9 +133,9 @@ impl<'a> Evaluation<'a> {
                 &|index| self.value::<M>(&operands[index]),
                 tracker,
             ),
-            Expression::Selection { shared, own, equal } => {
-                Value::Bool(self.equals::<M>(shared, &self.value::<M>(own)) == *equal)
-            }
+            Expression::Selection {
+                shared, own, equal, ..
+            } => Value::Bool(self.equals::<M>(shared, &self.value::<M>(own)) == *equal),
             Expression::Bind(_) => self.reference(expression).read::<M>(tracker),
             Expression::Helper(call) => {
                 let Some(helper) = self.env.resolver.helper_or_fail(call.import) else {
@@ -230,15 +235,23 @@ impl<'a> Evaluation<'a> {
             Expression::Literal(literal) => Reference::constant(literal.to_value(), tracker),
             Expression::Path(path) => self.path_reference(path, path.keys.len()),
             Expression::Operator(operator, operands) => {
-                Reference::operator(*operator, all(operands), tracker)
+                self.env.resolver.operator(*operator, all(operands))
             }
-            Expression::Selection { shared, own, equal } => {
-                let operands = [
+            Expression::Selection {
+                shared,
+                own,
+                equal,
+                is_shared_first,
+            } => {
+                let mut operands = [
                     self.reference(own),
                     self.path_reference(shared, shared.keys.len()),
                 ];
+                if *is_shared_first {
+                    operands.swap(0, 1);
+                }
                 let operator = if *equal { Operator::Eq } else { Operator::Neq };
-                Reference::operator(operator, operands.into(), tracker)
+                self.env.resolver.operator(operator, operands.into())
             }
             Expression::Bind(operands) => Reference::bound_function(all(operands), tracker),
             Expression::Helper(call) => {

@@ -9,6 +9,7 @@ use alloc::vec::Vec;
 use super::trace::Log;
 use super::write::{set, write};
 use super::{Data, Op, Script};
+use crate::stack::descend;
 use crate::{Array, Error, Object, Registry, Renderer, Tracker, Value};
 
 /// One playing of a script, on one engine.
@@ -217,8 +218,10 @@ impl Builder<'_> {
             Data::Bool(flag) => Value::Bool(*flag),
             Data::Number(number) => Value::Number(*number),
             Data::String(text) => text.as_str().into(),
-            Data::Array(items) => Array::new(self.items(items)?).into(),
-            Data::Object(properties) => Object::new(self.properties(properties)?).into(),
+            Data::Array(items) => Array::new(descend(|| self.items(items))?).into(),
+            Data::Object(properties) => {
+                Object::new(descend(|| self.properties(properties))?).into()
+            }
             Data::Safe(html) => Value::Safe(html.as_str().into()),
             Data::Node(html) => self.engine.parse_node(html),
             Data::Fragment(html) => self.engine.parse_fragment(html),

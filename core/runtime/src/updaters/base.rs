@@ -15,6 +15,7 @@ use crate::dump::{Dump, Nested};
 use crate::program::{Address, Lowering, PlanId};
 use crate::reactive::{Frame as TrackingFrame, Reference};
 use crate::render::{Block, BlockId, Environment, Leaf, Outcome};
+use crate::stack;
 use crate::vm::{Machine, pop, top, top_mut};
 
 type Opcodes<M> = Vec<Box<dyn UpdatingOpcode<M>>>;
@@ -193,14 +194,9 @@ impl<M: Meter> Base<M> {
     }
 
     fn dump_block(&self, kind: Nested, block: BlockId, env: &Environment) -> Dump {
-        Dump::Nested(
-            kind,
-            None,
-            self.lists[block]
-                .iter()
-                .filter_map(|opcode| opcode.dump(self, env))
-                .collect(),
-        )
+        let opcodes = self.lists[block].iter();
+        let dumps = opcodes.filter_map(|opcode| opcode.dump(self, env));
+        Dump::Nested(kind, None, stack::descend(|| dumps.collect()))
     }
 }
 

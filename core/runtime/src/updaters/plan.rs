@@ -8,14 +8,14 @@ use core::marker::PhantomData;
 
 use super::Updater;
 use super::guard::Guard;
-use crate::Program;
 use crate::arena::SideTable;
 use crate::counts::Meter;
 use crate::dump::{Describe, Dump, Nested};
-use crate::program::{Address, Lowering, PlanId, SlotKind};
+use crate::program::{Address, Lowering, PlanId, SlotId, SlotKind};
 use crate::reactive::{Frame, Reference};
 use crate::render::{AnyLeaf, Block, BlockId, Environment, Leaf, Outcome};
 use crate::vm::{Machine, pop, top_mut};
+use crate::{Program, stack};
 
 #[derive(Default)]
 pub(crate) struct Plan<M: Meter> {
@@ -23,7 +23,7 @@ pub(crate) struct Plan<M: Meter> {
     instances: SideTable<Block, Instance>,
     open: Vec<Instance>,
     /// For each open call, its slot in the instance below.
-    open_calls: Vec<usize>,
+    open_calls: Vec<SlotId>,
     meter: PhantomData<M>,
 }
 
@@ -48,7 +48,19 @@ enum Slot {
     GuardEnd,
     /// A block or a list.
     Block(BlockId),
-    Call(Box<Instance>),
+    Call(Box<Callee>),
+}
+
+/// Calls are the only instances that hold each other, so only they can make a drop deep.
+struct Callee(Instance);
+
+impl Drop for Callee {
+    #[inline]
+    fn drop(&mut self) {
+        if stack::is_low() {
+            stack::drop_apart(core::mem::take(&mut self.0));
+        }
+    }
 }
 
 impl Instance {
@@ -66,22 +78,30 @@ impl<M: Meter> Plan<M> {
     /// Puts a block or a list in the instruction's slot, and gives the nested plan.
     #[inline]
     fn nest(&mut self, at: Address, block: BlockId, program: &Program) -> PlanId {
-        let (instance, slot) = (top_mut(&mut self.open), program.slot(at));
+        let (instance, slot) = (top_mut(&mut self.open), program.slot(at).index());
         instance.slots[slot] = Slot::Block(block);
         program.plan(instance.plan).children[slot]
     }
 
     #[inline]
-    fn update_block(vm: &mut Machine<Self>, block: BlockId, program: &Program) {
+    fn update_block(vm: &mut Machine<Self>, block: BlockId, level: u32, program: &Program) {
         let mut instance = core::mem::take(&mut vm.updater.instances[block]);
-        let outcome = Self::run(vm, &mut instance, program);
+        let outcome = Self::run(vm, &mut instance, level + 1, program);
         vm.updater.instances[block] = instance;
         if outcome == Outcome::Stale {
             vm.rebuild(block);
         }
     }
 
-    fn run(vm: &mut Machine<Self>, instance: &mut Instance, program: &Program) -> Outcome {
+    fn run(
+        vm: &mut Machine<Self>,
+        instance: &mut Instance,
+        level: u32,
+        program: &Program,
+    ) -> Outcome {
+        if stack::is_low_at(level) {
+            return stack::grow(|| Self::run(vm, instance, level, program));
+        }
         let plan = program.plan(instance.plan);
         // Guards never nest within one plan, since a layout is a call.
         let mut open_guard = None;
@@ -109,7 +129,7 @@ impl<M: Meter> Plan<M> {
                 }
                 (SlotKind::Guard, Slot::Guard(guard)) => {
                     if guard.can_skip::<M>(&vm.env.tracker) {
-                        slots.nth(plan.links[index] as usize - index - 1);
+                        slots.nth(plan.links[index].index() - index - 1);
                     } else {
                         open_guard = Some((guard, vm.env.tracker.open()));
                     }
@@ -119,24 +139,28 @@ impl<M: Meter> Plan<M> {
                         guard.did_run(frame, &vm.env.tracker);
                     }
                 }
-                (SlotKind::Block, Slot::Block(block)) => Self::update_block(vm, *block, program),
-                (SlotKind::List, Slot::Block(list)) => Self::update_list(vm, *list, program),
+                (SlotKind::Block, Slot::Block(block)) => {
+                    Self::update_block(vm, *block, level, program)
+                }
+                (SlotKind::List, Slot::Block(list)) => Self::update_list(vm, *list, level, program),
                 // An assertion stands in its block's own plan, so a callee is never stale.
-                (SlotKind::Call, Slot::Call(callee)) => _ = Self::run(vm, callee, program),
+                (SlotKind::Call, Slot::Call(callee)) => {
+                    _ = Self::run(vm, &mut callee.0, level + 1, program)
+                }
                 _ => unreachable!("an instruction records what its slot's kind says"),
             }
         }
         Outcome::Current
     }
 
-    fn update_list(vm: &mut Machine<Self>, list: BlockId, program: &Program) {
+    fn update_list(vm: &mut Machine<Self>, list: BlockId, level: u32, program: &Program) {
         if vm.list_has_changed(list) {
             vm.sync_list(list);
         }
         let mut position = 0;
         while let Some(&item) = vm.env.tree.list(list).items.get(position) {
             M::count(&vm.env.tracker.counters.visited);
-            Self::update_block(vm, item, program);
+            Self::update_block(vm, item, level, program);
             position += 1;
         }
     }
@@ -157,10 +181,14 @@ impl<M: Meter> Plan<M> {
                     Dump::list(*list, env, |item| block(Nested::Item, item))
                 }
                 (_, Slot::Block(inner)) => block(Nested::Block, *inner),
-                (_, Slot::Call(callee)) => self.dump_instance(Nested::Call, callee, env),
+                (_, Slot::Call(callee)) => self.dump_instance(Nested::Call, &callee.0, env),
             }
         });
-        Dump::Nested(kind, Some(instance.plan), slots.collect())
+        Dump::Nested(
+            kind,
+            Some(instance.plan),
+            stack::descend(|| slots.collect()),
+        )
     }
 }
 
@@ -179,7 +207,7 @@ impl<M: Meter> Updater for Plan<M> {
         first_run: impl FnOnce(&mut Environment) -> Option<L>,
     ) {
         let Some(leaf) = first_run(env) else { return };
-        let (instance, index) = (top_mut(&mut self.open), env.program.slot(at));
+        let (instance, index) = (top_mut(&mut self.open), env.program.slot(at).index());
         match (
             env.program.plan(instance.plan).kinds[index],
             &mut instance.slots[index],
@@ -238,15 +266,15 @@ impl<M: Meter> Updater for Plan<M> {
     }
 
     fn close_call(&mut self) {
-        let callee = Box::new(pop(&mut self.open));
-        top_mut(&mut self.open).slots[pop(&mut self.open_calls)] = Slot::Call(callee);
+        let callee = Box::new(Callee(pop(&mut self.open)));
+        top_mut(&mut self.open).slots[pop(&mut self.open_calls).index()] = Slot::Call(callee);
     }
 
     fn end_guard(&mut self, at: Address, frame: Frame, env: &Environment) {
         let mut guard = Box::<Guard>::default();
         guard.did_run(frame, &env.tracker);
-        let (instance, end) = (top_mut(&mut self.open), env.program.slot(at));
-        let start = env.program.plan(instance.plan).links[end] as usize;
+        let (instance, end) = (top_mut(&mut self.open), env.program.slot(at).index());
+        let start = env.program.plan(instance.plan).links[end].index();
         (instance.slots[start], instance.slots[end]) = (Slot::Guard(guard), Slot::GuardEnd);
     }
 
@@ -255,7 +283,7 @@ impl<M: Meter> Updater for Plan<M> {
     }
 
     fn update(vm: &mut Machine<Self>, root: BlockId) {
-        Self::update_block(vm, root, &vm.env.program.clone());
+        Self::update_block(vm, root, 0, &vm.env.program.clone());
     }
 
     fn live_records(&self) -> usize {
@@ -269,4 +297,10 @@ impl<M: Meter> Updater for Plan<M> {
     fn dump(&self, root: BlockId, env: &Environment) -> Dump {
         self.dump_instance(Nested::Root, &self.instances[root], env)
     }
+}
+
+#[cfg(all(test, target_pointer_width = "64"))]
+#[test]
+fn a_hole_is_two_words() {
+    assert_eq!(size_of::<Slot>(), 16);
 }

@@ -8,7 +8,7 @@ use core::ops::Range;
 
 use super::Value;
 use crate::reactive::Tag;
-use crate::{Error, Tracker};
+use crate::{Error, Tracker, stack};
 
 pub struct Array {
     items: RefCell<Vec<Value>>,
@@ -28,6 +28,15 @@ struct WriteLog {
     is_open: bool,
     untouched_head: usize,
     untouched_tail: usize,
+}
+
+impl Drop for Array {
+    #[inline]
+    fn drop(&mut self) {
+        if stack::is_low() {
+            stack::drop_apart(self.items.take());
+        }
+    }
 }
 
 impl Array {

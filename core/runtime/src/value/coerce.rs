@@ -5,8 +5,8 @@ use alloc::string::String;
 use core::cmp::Ordering;
 
 use super::Value;
-use crate::Tracker;
 use crate::numbers::Scratch;
+use crate::{Tracker, stack};
 
 impl Value {
     /// Ember's truthiness: JavaScript's, except that empty lists and safe strings are false.
@@ -58,7 +58,7 @@ impl Value {
             Self::Undefined | Self::Null => "",
             Self::Bool(true) => "true",
             Self::Bool(false) => "false",
-            Self::Array(array) => scratch.keep(array.join(tracker)),
+            Self::Array(array) => scratch.keep(stack::descend(|| array.join(tracker))),
             Self::Object(object) if object.is_bare() => "",
             Self::Object(_) | Self::Component(_) | Self::Modifier(_) => "[object Object]",
             Self::Function(function) if function.curried_callee().is_some() => "[object Object]",

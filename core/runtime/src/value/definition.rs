@@ -3,8 +3,8 @@
 use alloc::rc::Rc;
 
 use super::{Function, Value};
-use crate::Arguments;
 use crate::program::CurryKind;
+use crate::{Arguments, stack};
 
 /// A component or a modifier, with any arguments curried into it.
 pub struct Definition {
@@ -17,6 +17,16 @@ enum Target {
     /// Looked up when it is invoked.
     Named(Rc<str>),
     Curried(Rc<Definition>),
+}
+
+impl Drop for Definition {
+    #[inline]
+    fn drop(&mut self) {
+        if stack::is_low() {
+            let target = core::mem::replace(&mut self.target, Target::Named("".into()));
+            stack::drop_apart((target, core::mem::take(&mut self.arguments)));
+        }
+    }
 }
 
 impl Definition {

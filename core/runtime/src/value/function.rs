@@ -9,7 +9,7 @@ use super::{Object, Value};
 use crate::counts::{Meter, Unmetered};
 use crate::dom::CallbackId;
 use crate::reactive::{Operator, Reference};
-use crate::{Arguments, Error, Tracker};
+use crate::{Arguments, Error, Tracker, stack};
 
 /// A call with up to this many arguments allocates nothing.
 const FEW_ARGUMENTS: usize = 4;
@@ -29,6 +29,18 @@ enum Body {
     Bound(Box<[Reference]>),
     /// `(helper callee argument...)`
     Curried(Box<(Rc<Function>, Arguments)>),
+}
+
+impl Drop for Function {
+    #[inline]
+    fn drop(&mut self) {
+        if stack::is_low() {
+            stack::drop_apart(core::mem::replace(
+                &mut self.body,
+                Body::Bound(Box::default()),
+            ));
+        }
+    }
 }
 
 impl Function {
@@ -81,7 +93,7 @@ impl Function {
                     }
                     (_, Value::Function(callee)) => {
                         let count = operands.len() + values.len() - 1;
-                        callee.call_with(count, &[], &|at| read(at + 1), tracker)
+                        stack::descend(|| callee.call_with(count, &[], &|at| read(at + 1), tracker))
                     }
                     (_, other) => Err(other.wrong_type("a function as the first argument of `fn`")),
                 }
@@ -100,9 +112,10 @@ impl Function {
     ) -> Result<Value, Error> {
         let positional = arguments.positional();
         match &self.body {
-            Body::Curried(curried) => curried
-                .0
-                .call_as_helper::<M>(&curried.1.followed_by(arguments), tracker),
+            Body::Curried(curried) => {
+                let arguments = curried.1.followed_by(arguments);
+                stack::descend(|| curried.0.call_as_helper::<M>(&arguments, tracker))
+            }
             Body::Operator(operator) => Ok(operator.apply(
                 positional.len(),
                 &|at| positional[at].read::<M>(tracker),

@@ -341,3 +341,10 @@ impl From<Rc<Array>> for Value {
         Self::Array(array)
     }
 }
+
+#[cfg(all(test, target_pointer_width = "64"))]
+#[test]
+fn a_value_is_three_words() {
+    assert_eq!(size_of::<Value>(), 24);
+    assert_eq!(size_of::<Option<Value>>(), 24);
+}

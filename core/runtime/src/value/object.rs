@@ -11,9 +11,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Value, array_index};
 use crate::counts::{Meter, Unmetered};
-use crate::reactive::{Memo, Tag};
+use crate::reactive::{Memo, SubscriptionId, Tag};
 use crate::sort::sort;
-use crate::{Error, Tracker};
+use crate::{Error, Tracker, stack};
 
 /// Up to this many keys, a scan beats a hash.
 const SCANNED_KEYS: usize = 8;
@@ -68,6 +68,15 @@ struct Rare {
     keys_tag: Option<Tag>,
     /// A tag for each hash of a key and a value that the key has been compared with.
     comparisons: HashTable<(u64, Tag)>,
+}
+
+impl Drop for Object {
+    #[inline]
+    fn drop(&mut self) {
+        if stack::is_low() {
+            stack::drop_apart(self.table.take());
+        }
+    }
 }
 
 impl Object {
@@ -178,7 +187,7 @@ impl Object {
 
     #[inline(never)]
     fn compute<M: Meter>(&self, getter: &Getter, caching: Caching, tracker: &Tracker) -> Value {
-        let run = || tracker.or_fail((getter.body)(self, tracker));
+        let run = || tracker.run_getter(|| (getter.body)(self, tracker));
         match caching {
             Caching::Never => return run(),
             Caching::IfCached if !getter.memo.has_run() => return run(),
@@ -201,7 +210,7 @@ impl Object {
     }
 
     #[inline]
-    pub(crate) fn subscription_if_primitive(&self, position: u32) -> Option<usize> {
+    pub(crate) fn subscription_if_primitive(&self, position: u32) -> Option<SubscriptionId> {
         let property = &self.table.borrow().properties[position as usize];
         let is_primitive =
             matches!(&property.content, Content::Value(value) if value.is_primitive());

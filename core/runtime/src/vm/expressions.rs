@@ -16,7 +16,8 @@ impl<U: Updater> Machine<U> {
             Op::ToBoolean => Reference::truthy(self.pop(), tracker),
             Op::Operator => {
                 let operator = Operator::from_repr(operands[0] as u8).unwrap_or(Operator::Readonly);
-                Reference::operator(operator, self.pop_many(operands[1] as usize), tracker)
+                let operands = self.pop_many(operands[1] as usize);
+                self.env.resolver.operator(operator, operands)
             }
             Op::Bind => Reference::bound_function(self.pop_many(operands[0] as usize), tracker),
             Op::Hash => Reference::hash(self.pop_arguments(), tracker),

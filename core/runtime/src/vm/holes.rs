@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use super::{Machine, pop, top};
 use crate::dom::{Context, EditOp, Name, Namespace, NodeId, Text};
-use crate::program::{AppendRoutine, NONE, Op, Part};
+use crate::program::{AppendRoutine, BoundId, NONE, Op, Part};
 use crate::reactive::{Reference, Scope};
 use crate::render::{
     BlockId, Bound, Closure, Filter, HtmlHole, Role, Source, TextHole, UpdateDynamicAttribute,
@@ -50,7 +50,7 @@ impl<U: Updater> Machine<U> {
                 self.skeletons.nodes.truncate(base);
                 self.close_element();
             }
-            Op::TextHole => self.text_hole(operand(0), operand(1), operand(2)),
+            Op::TextHole => self.text_hole(BoundId::from_word(operand(0)), operand(1), operand(2)),
             Op::EndTextHole => {
                 self.pop_frame();
                 if operand(0) != NONE {
@@ -73,7 +73,7 @@ impl<U: Updater> Machine<U> {
             }
             Op::AttributeHole => {
                 let owner = self.current_block();
-                let (node, source) = (self.bound(operand(0)), self.source(operand(1)));
+                let (node, source) = (self.bound(BoundId(operand(0))), self.source(operand(1)));
                 self.record(|env| {
                     UpdateDynamicAttribute::render::<U::Meter>(
                         source,
@@ -86,25 +86,25 @@ impl<U: Updater> Machine<U> {
                 });
             }
             Op::ListenerHole => {
-                let (node, source) = (self.bound(operand(0)), self.source(operand(1)));
+                let (node, source) = (self.bound(BoundId(operand(0))), self.source(operand(1)));
                 self.env
                     .listen_lazily(node.id, Name(operand(2)), source, self.current_block());
             }
             Op::ConditionHole => {
-                let source = self.source(operand(1));
+                let source = self.condition(operand(1));
                 let holds = self.assert_filter(source, Filter::IsTruthy) != 0;
                 self.jump_if(!holds, operand(0));
             }
             Op::ElementHole => {
-                let node = self.bound(operand(0));
+                let node = self.bound(BoundId(operand(0)));
                 self.push_element(node.id, Name(NONE), node.namespace, node.context);
             }
             Op::EndElementHole => self.pop_element(),
             Op::ContentHole => {
-                let parent = self.bound(operand(0));
-                let (op, node) = match operand(1) {
-                    NONE => (EditOp::AppendTo, parent),
-                    next => (EditOp::InsertBefore, self.bound(next)),
+                let parent = self.bound(BoundId(operand(0)));
+                let (op, node) = match BoundId::from_word(operand(1)) {
+                    None => (EditOp::AppendTo, parent),
+                    Some(next) => (EditOp::InsertBefore, self.bound(next)),
                 };
                 self.env.dom.edits.push(op, [node.id.0]);
                 self.push_container(parent.id, parent.context);
@@ -120,8 +120,8 @@ impl<U: Updater> Machine<U> {
     }
 
     #[inline]
-    fn bound(&self, index: u32) -> BoundNode {
-        self.skeletons.nodes[top(&self.skeletons.open) + index as usize]
+    fn bound(&self, node: BoundId) -> BoundNode {
+        self.skeletons.nodes[top(&self.skeletons.open) + node.0 as usize]
     }
 
     #[inline]
@@ -141,6 +141,23 @@ impl<U: Updater> Machine<U> {
                 )
             }
         }
+    }
+
+    /// A condition that may call a helper is kept by its block, as under `base`. Otherwise
+    /// each change of branch would call that helper a second time.
+    #[inline]
+    fn condition(&mut self, expression: u32) -> Source {
+        let block = self.current_block();
+        let is_kept = self.env.resolver.has_shadows()
+            && matches!(&self.env.tree[block].role, Role::Try(closure) if closure.captured.is_some());
+        let source = self.source(if is_kept { NONE } else { expression });
+        if self.env.resolver.has_shadows()
+            && let Source::Reference(reference) = &source
+            && let Role::Try(closure) = &mut self.env.tree[block].role
+        {
+            closure.captured = Some(reference.clone());
+        }
+        source
     }
 
     /// The skeleton's own element is always its first bound node.
@@ -228,9 +245,9 @@ impl<U: Updater> Machine<U> {
     }
 
     /// Outside a skeleton the hole makes its own text node.
-    fn text_hole(&mut self, index: u32, expression: u32, routine: u32) {
+    fn text_hole(&mut self, node: Option<BoundId>, expression: u32, routine: u32) {
         let source = self.source(expression);
-        let bound = (index != NONE).then(|| self.bound(index));
+        let bound = node.map(|node| self.bound(node));
         let (owner, depth) = (self.current_block(), self.depth() as u16);
         let context = bound.map_or(self.context, |node| node.context);
         let routine = AppendRoutine::from_repr(routine as u8).unwrap_or(AppendRoutine::Cautious);

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use planlab_runtime::dump::{Dump, Leaf, Nested, Records};
+use planlab_runtime::stack::descend;
 use planlab_runtime::{Program, Renderer, Value};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value as Json, json};
@@ -121,7 +122,7 @@ fn write_dump(dump: &Dump, f: &mut fmt::Formatter) -> fmt::Result {
     write!(f, "{word}[")?;
     for (index, slot) in slots.iter().enumerate() {
         f.write_str(if index == 0 { "" } else { " " })?;
-        write_dump(slot, f)?;
+        descend(|| write_dump(slot, f))?;
     }
     f.write_str("]")
 }

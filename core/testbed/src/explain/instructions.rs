@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use planlab_runtime::dom::Name;
 use planlab_runtime::program::Operator;
-use planlab_runtime::program::{Address, ContentType, CurryKind, Handle, NONE, Op};
+use planlab_runtime::program::{Address, ContentType, CurryKind, Handle, NONE, Op, SlotId};
 use planlab_runtime::{Program, Registry};
 use serde::Serialize;
 use serde_json::json;
@@ -108,7 +108,8 @@ fn lines(
                 .slots
                 .get(at as usize)
                 .copied()
-                .filter(|&slot| slot != NONE),
+                .filter(|&slot| slot != SlotId::NONE)
+                .map(|slot| slot.0),
             is_unresolved: is_unresolved(op, operands, program, registry),
         };
         at += op.size();
@@ -119,7 +120,7 @@ fn lines(
 fn is_unresolved(op: Op, operands: &[u32], program: &Program, registry: &Registry) -> bool {
     let import = || &**program.string(program.imports[operands[0] as usize].name);
     match op {
-        Op::Helper => !registry.has_helper(import()),
+        Op::Helper => !registry.has_helper(import()) && Operator::named(import()).is_none(),
         Op::Modifier => import() != "on" && !registry.has_modifier(import()),
         Op::PushComponentDefinition => program.components[operands[0] as usize].layout.is_none(),
         _ => false,

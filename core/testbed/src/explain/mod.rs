@@ -10,14 +10,15 @@ pub use plans::{plan_json, plans, routine_plan_json};
 
 use planlab_runtime::Program;
 use planlab_runtime::program::{AppendRoutine, Handle};
+use planlab_runtime::stack::descend;
 use serde::{Serialize, Serializer};
 
-/// A JSON array that is never held in memory.
+/// A JSON array that is never held in memory. All that nests in a dump nests through one.
 struct Each<I>(I);
 
 impl<I: Iterator<Item: Serialize> + Clone> Serialize for Each<I> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.clone())
+        descend(|| serializer.collect_seq(self.0.clone()))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Plans in the spike's JSON form.
 
-use planlab_runtime::program::{NONE, PlanId, SlotKind};
+use planlab_runtime::program::{PlanId, SlotId, SlotKind};
 use planlab_runtime::{Lowering, Program};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value as Json, json};
@@ -45,7 +45,13 @@ impl Serialize for PlanView<'_> {
         let child = |(kind, &child)| {
             matches!(kind, &SlotKind::Block | &SlotKind::List).then_some(PlanView(program, child))
         };
-        let link = |&link: &u32| if link == NONE { -1 } else { i64::from(link) };
+        let link = |&link: &SlotId| {
+            if link == SlotId::NONE {
+                -1
+            } else {
+                i64::from(link.0)
+            }
+        };
         let mut fields = serializer.serialize_map(None)?;
         fields.serialize_entry("kinds", &Each(plan.kinds.iter().map(|&kind| kind as u8)))?;
         fields.serialize_entry(

@@ -1,6 +1,8 @@
 //! What each edit does. `dom::EditOp` is the specification.
 
-use planlab_runtime::dom::{CallbackId, EditBuffer, EditOp, ListenerOptions, Namespace, NodeId};
+use planlab_runtime::dom::{
+    CallbackId, CustomWrite, EditBuffer, EditOp, ListenerOptions, Namespace, NodeId,
+};
 
 use super::element::Element;
 use super::events::Listener;
@@ -111,6 +113,12 @@ impl MemoryDom {
             EditOp::SetProperty => {
                 let (key, name) = (self.target(reader.node()?)?, reader.name(&self.names)?);
                 set_property(&mut self.tree, key, &name, &reader.property(&self.names)?)?;
+            }
+            EditOp::SetCustom => {
+                let (id, name) = (reader.node()?, reader.name(&self.names)?);
+                let write = CustomWrite::from_word(reader.word()?);
+                let value = reader.property(&self.names)?;
+                self.element(id)?.set_custom(name, write, &value);
             }
             EditOp::MoveRange => {
                 let range = self.range(reader.node()?, reader.node()?)?;

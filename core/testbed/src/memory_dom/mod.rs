@@ -3,6 +3,7 @@
 //! No walk recurses, so depth costs no stack. A detached tree is freed once no id names a node in it.
 
 mod apply;
+mod custom;
 mod element;
 mod events;
 mod form;

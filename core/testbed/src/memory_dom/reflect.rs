@@ -23,7 +23,7 @@ pub(super) enum Primitive {
 }
 
 impl Primitive {
-    fn text(&self) -> &str {
+    pub fn text(&self) -> &str {
         match self {
             Self::Undefined => "undefined",
             Self::Null => "null",

@@ -1,8 +1,11 @@
 // Plays one scenario into a root element, and observes its frames.
 
 import { createHost } from '../edits.js';
+import { defineTraceElement } from './trace-element.js';
 
 /** @import { Playlist } from '../engine.js' */
+
+defineTraceElement();
 
 export class ScenarioView {
   /** The time spent looking for elements to click, which is no part of a sample. */

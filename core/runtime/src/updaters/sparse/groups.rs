@@ -3,7 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{InstanceId, Record, Slot, Sparse};
+use super::{InstanceId, Position, Record, Slot, Sparse};
 use crate::counts::Meter;
 use crate::program::{NONE, PlanId};
 
@@ -17,9 +17,14 @@ impl<M: Meter> Sparse<M> {
         let mut groups = Vec::new();
         // From the end, so that splitting a group off moves no other slot.
         for index in (0..(self.open_slots.len() - first_slot).div_ceil(WIDTH)).rev() {
-            let group = self.create(GROUP, self.instances[id].block, Some(id), index as u32);
+            let group = self.create(
+                GROUP,
+                self.instances[id].block,
+                Some(id),
+                Position(index as u32),
+            );
             let slots = self.open_slots.split_off(first_slot + index * WIDTH);
-            for (index, slot) in (0..).zip(&slots) {
+            for (index, slot) in (0..).map(Position).zip(&slots) {
                 match slot.record {
                     Record::Empty | Record::Leaf(_) => {
                         self.subscriptions.readdress(slot.inputs, (group, index))

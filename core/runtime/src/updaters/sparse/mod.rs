@@ -5,6 +5,7 @@
 
 mod groups;
 mod pass;
+mod position;
 mod subscriptions;
 
 use alloc::boxed::Box;
@@ -12,10 +13,10 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use groups::WIDTH;
+use position::Position;
 use subscriptions::{EdgeId, Subscriptions};
 
 use super::Updater;
-use crate::Program;
 use crate::arena::{Arena, Id, SideTable};
 use crate::counts::Meter;
 use crate::dump::{Describe, Dump, Nested};
@@ -23,9 +24,10 @@ use crate::program::{Address, Lowering, NONE, PlanId};
 use crate::reactive::{Frame, Reference, Tag};
 use crate::render::{AnyLeaf, Block, BlockId, Environment, Leaf};
 use crate::vm::{Machine, pop, top};
+use crate::{Program, stack};
 
 type InstanceId = Id<Instance>;
-type SlotAddress = (InstanceId, u32);
+type SlotAddress = (InstanceId, Position);
 
 #[derive(Default)]
 pub(crate) struct Sparse<M: Meter> {
@@ -49,17 +51,12 @@ struct Instance {
     block: BlockId,
     parent: Option<InstanceId>,
     /// Its slot in the parent, or `ITEM`.
-    slot: u32,
+    slot: Position,
     /// A bit for each slot.
     woken: u32,
     /// A list's first woken item, or the one after an item.
     next_woken: Option<InstanceId>,
 }
-
-/// The slot of an item, whose place is its list's business.
-const ITEM: u32 = u32::MAX;
-/// The one bit of a list's own instance, which a write to its items does not set.
-const ITERATOR: u32 = 0;
 
 #[derive(Default)]
 struct Slot {
@@ -91,7 +88,7 @@ impl<M: Meter> Sparse<M> {
         plan: PlanId,
         block: BlockId,
         parent: Option<InstanceId>,
-        slot: u32,
+        slot: Position,
     ) -> InstanceId {
         let slots = Box::default();
         self.instances.insert(Instance {
@@ -111,7 +108,7 @@ impl<M: Meter> Sparse<M> {
         plan: PlanId,
         block: BlockId,
         parent: Option<InstanceId>,
-        slot: u32,
+        slot: Position,
     ) -> InstanceId {
         let id = self.create(plan, block, parent, slot);
         self.of_block.set(block, Some(id));
@@ -128,10 +125,10 @@ impl<M: Meter> Sparse<M> {
     ) -> (InstanceId, usize) {
         let (parent, slot) = (top(&self.open), program.slot(at));
         let (plan, index) = (
-            program.plan(parent.plan).children[slot],
-            parent.first_slot + slot,
+            program.plan(parent.plan).children[slot.index()],
+            parent.first_slot + slot.index(),
         );
-        let id = self.create_for_block(plan, block, Some(parent.id), slot as u32);
+        let id = self.create_for_block(plan, block, Some(parent.id), slot.into());
         (id, index)
     }
 
@@ -184,16 +181,16 @@ impl<M: Meter> Sparse<M> {
             let open = top(&self.open);
             let slot = if open.plan == NONE {
                 self.open_slots.push(Slot::default());
-                self.open_slots.len() - 1 - open.first_slot
+                Position((self.open_slots.len() - 1 - open.first_slot) as u32)
             } else {
-                env.program.slot(at)
+                env.program.slot(at).into()
             };
             let inputs = self.subscriptions.follow(
                 None,
                 consumed.iter().map(|entry| &entry.tag),
-                (open.id, slot as u32),
+                (open.id, slot),
             );
-            self.open_slots[open.first_slot + slot] = Slot {
+            self.open_slots[open.first_slot + slot.index()] = Slot {
                 record: Record::Leaf(leaf),
                 inputs,
             };
@@ -238,9 +235,10 @@ impl<M: Meter> Sparse<M> {
                     self.dump_instance(Nested::Item, self.instance_of(item), env)
                 }),
             });
+        let slots = stack::descend(|| slots.collect());
         match self.instances[id].plan {
-            NONE => Dump::Multi(slots.collect()),
-            plan => Dump::Nested(kind, Some(plan), slots.collect()),
+            NONE => Dump::Multi(slots),
+            plan => Dump::Nested(kind, Some(plan), slots),
         }
     }
 }
@@ -267,7 +265,7 @@ impl<M: Meter> Updater for Sparse<M> {
     }
 
     fn open_root(&mut self, root: BlockId, plan: PlanId, env: &Environment) {
-        let id = self.create_for_block(plan, root, None, 0);
+        let id = self.create_for_block(plan, root, None, Position(0));
         self.open(id, &env.program);
     }
 
@@ -288,15 +286,17 @@ impl<M: Meter> Updater for Sparse<M> {
         let (id, index) = self.create_child(at, list, &env.program);
         self.open_slots[index] = Slot {
             record: Record::List(id),
-            inputs: self
-                .subscriptions
-                .follow(None, iterator.tag().iter(), (id, ITERATOR)),
+            inputs: self.subscriptions.follow(
+                None,
+                iterator.tag().iter(),
+                (id, Position::ITERATOR),
+            ),
         };
     }
 
     fn open_item(&mut self, list: BlockId, item: BlockId, env: &Environment) {
         let list = self.instance_of(list);
-        let id = self.create_for_block(self.instances[list].plan, item, Some(list), ITEM);
+        let id = self.create_for_block(self.instances[list].plan, item, Some(list), Position::ITEM);
         self.open(id, &env.program);
     }
 
@@ -316,7 +316,7 @@ impl<M: Meter> Updater for Sparse<M> {
             plan,
             owner,
             Some(top(&self.open).id),
-            env.program.slot(at) as u32,
+            env.program.slot(at).into(),
         );
         self.open(id, &env.program);
     }
@@ -327,7 +327,7 @@ impl<M: Meter> Updater for Sparse<M> {
         if callee.slots.is_empty() {
             self.instances.remove(id);
         } else {
-            self.open_slots[top(&self.open).first_slot + callee.slot as usize].record =
+            self.open_slots[top(&self.open).first_slot + callee.slot.index()].record =
                 Record::Nested(id);
         }
     }
@@ -368,4 +368,11 @@ impl<M: Meter> Updater for Sparse<M> {
     fn dump(&self, root: BlockId, env: &Environment) -> Dump {
         self.dump_instance(Nested::Root, self.instance_of(root), env)
     }
+}
+
+#[cfg(all(test, target_pointer_width = "64"))]
+#[test]
+fn a_slot_with_its_leaf_inline_and_an_instance_keep_their_sizes() {
+    assert_eq!(size_of::<Slot>(), 64);
+    assert_eq!(size_of::<Instance>(), 40);
 }

@@ -5,13 +5,13 @@
 //! `{{#if}}` has just excluded, and modifiers are queued in the order that a full walk meets them.
 
 use super::subscriptions::{EdgeId, Subscriptions};
-use super::{ITEM, ITERATOR, Instance, InstanceId, Record, SlotAddress, Sparse};
-use crate::Tracker;
+use super::{Instance, InstanceId, Position, Record, SlotAddress, Sparse};
 use crate::arena::{Arena, Id};
 use crate::counts::Meter;
 use crate::render::{AnyLeaf, Environment, Outcome};
 use crate::sort::sort;
 use crate::vm::Machine;
+use crate::{Tracker, stack};
 
 /// Stops at the first instance that is awake already, whose ancestors are awake too.
 #[inline(always)]
@@ -19,12 +19,12 @@ fn wake(instances: &mut Arena<Instance>, (mut id, mut slot): SlotAddress) {
     loop {
         let instance = &mut instances[id];
         let was_asleep = instance.woken == 0;
-        instance.woken |= 1 << slot;
+        instance.woken |= slot.bit();
         let (Some(parent), true) = (instance.parent, was_asleep) else {
             return;
         };
         (id, slot) = match instance.slot {
-            ITEM => chain_item(instances, parent, id),
+            Position::ITEM => chain_item(instances, parent, id),
             slot => (parent, slot),
         };
     }
@@ -40,12 +40,6 @@ fn chain_item(instances: &mut Arena<Instance>, list: InstanceId, item: InstanceI
     );
     instances[item].next_woken = next;
     address
-}
-
-/// The bits of the slots that follow this one.
-#[inline]
-fn after(slot: u32) -> u32 {
-    !1 << slot
 }
 
 fn item_of(entry: u64) -> InstanceId {
@@ -92,14 +86,14 @@ impl<M: Meter> Sparse<M> {
                     return;
                 };
                 let (slot, is_asleep) = (instance.slot, instance.woken == 0);
-                instances[parent].woken ^= u32::from(is_asleep) << slot;
-                (id, to_come) = (parent, after(slot));
+                instances[parent].woken ^= u32::from(is_asleep) << slot.0;
+                (id, to_come) = (parent, slot.later_bits());
                 continue;
             }
             M::count(&vm.env.tracker.counters.visited);
-            let index = (instance.woken & to_come).trailing_zeros();
-            to_come = after(index);
-            let (address, slot) = ((id, index), &mut instance.slots[index as usize]);
+            let position = Position((instance.woken & to_come).trailing_zeros());
+            to_come = position.later_bits();
+            let (address, slot) = ((id, position), &mut instance.slots[position.index()]);
             let leaf = match slot.record {
                 Record::Leaf(ref mut leaf) => leaf,
                 Record::Nested(child) | Record::Block(child) => {
@@ -107,12 +101,12 @@ impl<M: Meter> Sparse<M> {
                     continue;
                 }
                 Record::List(list) => {
-                    Self::update_list(vm, list, address);
+                    stack::descend(|| Self::update_list(vm, list, address));
                     continue;
                 }
                 Record::Empty => unreachable!("an empty slot reads nothing"),
             };
-            instance.woken ^= 1 << index;
+            instance.woken ^= position.bit();
             let tracker = &vm.env.tracker;
             let frame = (!keeps_inputs::<M>(leaf, slot.inputs, subscriptions, tracker))
                 .then(|| tracker.open());
@@ -136,7 +130,11 @@ impl<M: Meter> Sparse<M> {
     }
 
     #[inline(never)]
-    fn update_list(vm: &mut Machine<Self>, id: InstanceId, address @ (parent, index): SlotAddress) {
+    fn update_list(
+        vm: &mut Machine<Self>,
+        id: InstanceId,
+        address @ (parent, position): SlotAddress,
+    ) {
         let list = &mut vm.updater.instances[id];
         let (block, is_woken) = (list.block, core::mem::take(&mut list.woken) != 0);
         if is_woken && vm.list_has_changed(block) {
@@ -159,17 +157,17 @@ impl<M: Meter> Sparse<M> {
         vm.updater.order.truncate(base);
         let list = &vm.updater.instances[id];
         if list.woken == 0 && list.next_woken.is_none() {
-            vm.updater.instances[parent].woken ^= 1 << index;
+            vm.updater.instances[parent].woken ^= position.bit();
         }
     }
 
-    fn sync(vm: &mut Machine<Self>, id: InstanceId, (parent, index): SlotAddress) {
+    fn sync(vm: &mut Machine<Self>, id: InstanceId, (parent, position): SlotAddress) {
         let (list, this) = (vm.updater.instances[id].block, &mut vm.updater);
-        let inputs = &mut this.instances[parent].slots[index as usize].inputs;
+        let inputs = &mut this.instances[parent].slots[position.index()].inputs;
         let iterator = vm.env.tree.list(list).iterator.tag();
         *inputs = this
             .subscriptions
-            .follow(*inputs, iterator.iter(), (id, ITERATOR));
+            .follow(*inputs, iterator.iter(), (id, Position::ITERATOR));
 
         // The sync may destroy links of the chain. It destroys last, so it reuses none of their ids.
         let base = this.order.len();
@@ -200,18 +198,18 @@ impl<M: Meter> Sparse<M> {
 
     #[cold]
     #[inline(never)]
-    fn turn_into_block(vm: &mut Machine<Self>, (id, index): SlotAddress) {
+    fn turn_into_block(vm: &mut Machine<Self>, (id, position): SlotAddress) {
         let instance = &mut vm.updater.instances[id];
         let (owner, slot) = (
             instance.block,
-            core::mem::take(&mut instance.slots[index as usize]),
+            core::mem::take(&mut instance.slots[position.index()]),
         );
         vm.updater.subscriptions.unlink(slot.inputs);
         if let Record::Leaf(AnyLeaf::TextHole(hole)) = slot.record {
             let plan = vm.env.program.plan_of_append_block(hole.routine as u32);
             let block = vm.block_for_text_hole(hole, owner);
-            let child = vm.updater.create_for_block(plan, block, Some(id), index);
-            vm.updater.instances[id].slots[index as usize].record = Record::Block(child);
+            let child = vm.updater.create_for_block(plan, block, Some(id), position);
+            vm.updater.instances[id].slots[position.index()].record = Record::Block(child);
             vm.rebuild(block);
         }
     }

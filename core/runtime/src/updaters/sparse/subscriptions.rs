@@ -5,20 +5,19 @@
 
 use alloc::vec::Vec;
 
-use super::{InstanceId, SlotAddress};
+use super::{InstanceId, Position, SlotAddress};
 use crate::Tracker;
 use crate::arena::{Arena, Id};
-use crate::reactive::Tag;
+use crate::reactive::{SubscriptionId, Tag};
 
 pub(super) type EdgeId = Id<Edge>;
-type NodeId = Id<Node>;
 
 #[derive(Default)]
 pub(super) struct Subscriptions {
-    nodes: Arena<Node>,
+    nodes: Arena<Node, Tag>,
     edges: Arena<Edge>,
     /// Derived tags whose inputs wait to be linked or unlinked.
-    pending: Vec<NodeId>,
+    pending: Vec<SubscriptionId>,
     /// Where a routing goes on, once it has been through a derived tag.
     later: Vec<EdgeId>,
     /// Numbers each routing, so that it passes through a derived tag once.
@@ -33,7 +32,7 @@ struct Node {
 }
 
 pub(super) struct Edge {
-    source: NodeId,
+    source: SubscriptionId,
     reader: Reader,
     /// Among the readers of the source.
     previous: Option<EdgeId>,
@@ -44,8 +43,8 @@ pub(super) struct Edge {
 
 #[derive(Clone, Copy)]
 enum Reader {
-    Slot(InstanceId, u32),
-    Tag(NodeId),
+    Slot(InstanceId, Position),
+    Tag(SubscriptionId),
 }
 
 impl Subscriptions {
@@ -69,10 +68,10 @@ impl Subscriptions {
 
     /// Whether a slot's inputs are the tag with this subscription, and no other.
     #[inline]
-    pub fn is_only_input(&self, inputs: Option<EdgeId>, subscription: usize) -> bool {
+    pub fn is_only_input(&self, inputs: Option<EdgeId>, subscription: SubscriptionId) -> bool {
         inputs.is_some_and(|edge| {
             let edge = &self.edges[edge];
-            edge.source.index() == subscription && edge.next_input.is_none()
+            edge.source == subscription && edge.next_input.is_none()
         })
     }
 
@@ -86,7 +85,7 @@ impl Subscriptions {
 
     /// A modifier's tag has a new child.
     pub fn did_adopt(&mut self, tag: &Tag) {
-        let Some(node) = tag.subscription().map(Id::from_index) else {
+        let Some(node) = tag.subscription() else {
             return;
         };
         tag.with_inputs(|child| {
@@ -103,9 +102,7 @@ impl Subscriptions {
     ) -> bool {
         for tag in tags {
             match inputs.map(|edge| &self.edges[edge]) {
-                Some(edge) if tag.subscription() == Some(edge.source.index()) => {
-                    inputs = edge.next_input
-                }
+                Some(edge) if tag.subscription() == Some(edge.source) => inputs = edge.next_input,
                 _ => return false,
             }
         }
@@ -141,14 +138,14 @@ impl Subscriptions {
     }
 
     fn link(&mut self, tag: &Tag, reader: Reader, next_input: Option<EdgeId>) -> EdgeId {
-        let source = tag.subscription().map(Id::from_index).unwrap_or_else(|| {
+        let source = tag.subscription().unwrap_or_else(|| {
             let node = self.nodes.insert(Node {
                 tag: tag.clone(),
                 first_reader: None,
                 first_input: None,
                 routed: 0,
             });
-            tag.set_subscription(Some(node.index()));
+            tag.set_subscription(Some(node));
             if tag.is_derived() {
                 self.pending.push(node);
             }
@@ -213,9 +210,7 @@ impl Subscriptions {
         let mut written = tracker.take_written();
         while let Some(tag) = written {
             written = tag.leave_chain();
-            let mut readers = tag
-                .subscription()
-                .and_then(|node| nodes[Id::from_index(node)].first_reader);
+            let mut readers = tag.subscription().and_then(|node| nodes[node].first_reader);
             while let Some(edge) = readers.or_else(|| later.pop()) {
                 let edge = &edges[edge];
                 readers = edge.next;
@@ -234,4 +229,11 @@ impl Subscriptions {
             }
         }
     }
+}
+
+#[cfg(all(test, target_pointer_width = "64"))]
+#[test]
+fn an_edge_and_a_node_keep_their_sizes() {
+    assert_eq!(size_of::<Edge>(), 24);
+    assert_eq!(size_of::<Node>(), 24);
 }

@@ -99,7 +99,9 @@ impl Scenario {
         check_nesting(text)?;
         let mut json = serde_json::Deserializer::from_str(text);
         json.disable_recursion_limit();
-        let file: File = serde_path_to_error::deserialize(&mut json).map_err(with_place)?;
+        let file: File =
+            serde_path_to_error::deserialize(serde_stacker::Deserializer::new(&mut json))
+                .map_err(with_place)?;
         json.end()?;
         file.wire.as_ref().map_or(Ok(()), Wire::check)?;
 
