@@ -161,7 +161,7 @@ impl<'a> Resolver<'a> {
         if head.len() < tag.len() {
             return span.refuse(not_in_scope(head));
         }
-        if !tag.starts_with(|c: char| c.is_ascii_uppercase()) {
+        if !tag.starts_with(is_upper_case) {
             self.tables.upvar(tag);
             return Ok(None);
         }
@@ -222,6 +222,11 @@ impl<'a> Resolver<'a> {
         };
         Ok(())
     }
+}
+
+/// As Ember tests the first UTF-16 unit of a tag.
+fn is_upper_case(c: char) -> bool {
+    c.len_utf16() == 1 && c.to_uppercase().eq([c]) && !c.to_lowercase().eq([c])
 }
 
 fn not_in_scope(name: &str) -> String {

@@ -13,7 +13,7 @@ pub fn apply(nodes: &mut [Node]) -> Result<()> {
 }
 
 /// The names whose rewrite a block parameter turns off.
-const SHADOWABLE: [&str; 4] = ["action", "each", "mount", "outlet"];
+const SHADOWABLE: [&str; 3] = ["each", "mount", "outlet"];
 
 /// What Ember's rewrites believe about a name. They do not count nested declarations: leaving the
 /// inner one frees the name, and leaving the outer one then binds it until it is declared again.
@@ -105,7 +105,6 @@ impl Transform {
                 .try_for_each(|mustache| self.mustache(mustache))?;
         }
         for modifier in &mut element.modifiers {
-            self.action(modifier);
             self.inside(modifier)?;
         }
         self.finish(&mut element.block)
@@ -151,8 +150,11 @@ impl Transform {
     fn mustache(&self, Mustache { call, trusting }: &mut Mustache) -> Result<()> {
         for (name, helper) in [("mount", "-mount"), ("outlet", "-outlet")] {
             if self.calls(call, name) {
-                let (span, params, hash) =
-                    (call.span, take(&mut call.params), take(&mut call.hash));
+                let (span, hash) = (call.span, take(&mut call.hash));
+                let params = match name {
+                    "outlet" => vec![Expression::Path(Path::from_dotted("@outlet", span))],
+                    _ => take(&mut call.params),
+                };
                 let inner = Call {
                     head: variable(helper, span),
                     params,
@@ -170,30 +172,15 @@ impl Transform {
         self.call(call)
     }
 
-    fn action(&self, call: &mut Call) {
-        if self.calls(call, "action") {
-            call.params.insert(
-                0,
-                Expression::Path(Path::new(Head::This, Vec::new(), call.span)),
-            );
-        }
-    }
-
     fn call(&self, call: &mut Call) -> Result<()> {
-        self.action(call);
         if let Some(kind) = ["helper", "modifier"]
             .into_iter()
             .find(|kind| self.calls(call, kind))
+            && let Some(definition) = call.params.first_mut()
+            && let Expression::Literal(wire::Expression::String(name)) = definition
         {
-            let Some(definition) = call.params.first_mut() else {
-                return call.span.refuse(format!(
-                    "`{kind}` needs a {kind} or its name as its first argument"
-                ));
-            };
-            if let Expression::Literal(wire::Expression::String(name)) = definition {
-                *name = format!("{kind}:{name}");
-                wrap(definition, "-resolve", call.span);
-            }
+            *name = format!("{kind}:{name}");
+            wrap(definition, "-resolve", call.span);
         }
         self.inside(call)
     }

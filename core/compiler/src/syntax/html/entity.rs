@@ -1,20 +1,10 @@
-//! Character references. Glimmer's rules are not HTML's: the `;` is required, and a number is one
-//! UTF-16 code unit.
+//! Character references. Glimmer's rules are not HTML's: the `;` is required.
 
-use html5ever::data::NAMED_ENTITIES;
+use html5ever::data::{C1_REPLACEMENTS, NAMED_ENTITIES};
 
 /// Appends what an `&` followed by `text` stands for, and returns the text after the reference.
 pub fn decode<'a>(text: &'a str, out: &mut String) -> &'a str {
-    if let Some((first, rest)) = code_unit(text) {
-        let pair = rest
-            .strip_prefix('&')
-            .and_then(code_unit)
-            .and_then(|(second, rest)| {
-                let joined = char::decode_utf16([first, second]).next()?.ok()?;
-                (joined.len_utf16() == 2).then_some((joined, rest))
-            });
-        let single = char::from_u32(first.into()).unwrap_or(char::REPLACEMENT_CHARACTER);
-        let (decoded, rest) = pair.unwrap_or((single, rest));
+    if let Some((decoded, rest)) = numeric(text) {
         out.push(decoded);
         return rest;
     }
@@ -35,15 +25,18 @@ pub fn decode<'a>(text: &'a str, out: &mut String) -> &'a str {
     text
 }
 
-fn code_unit(text: &str) -> Option<(u16, &str)> {
+fn numeric(text: &str) -> Option<(char, &str)> {
     let text = text.strip_prefix('#')?;
     let (text, radix) = text
         .strip_prefix(['x', 'X'])
         .map_or((text, 10), |text| (text, 16));
     let (digits, rest) = text.split_at(text.find(|c: char| !c.is_digit(radix))?);
     let rest = rest.strip_prefix(';').filter(|_| !digits.is_empty())?;
-    // JavaScript rounds to a double and keeps the low 16 bits, which are zero in a huge number.
-    let unit =
-        u128::from_str_radix(digits, radix).map_or(0, |number| (number as f64 % 65536.0) as u16);
-    Some((unit, rest))
+    let decoded = match u32::from_str_radix(digits, radix) {
+        Ok(0) | Err(_) => None,
+        // HTML reads these control codes as Windows-1252.
+        Ok(code @ 0x80..=0x9f) => C1_REPLACEMENTS[code as usize - 0x80].or(char::from_u32(code)),
+        Ok(code) => char::from_u32(code),
+    };
+    Some((decoded.unwrap_or(char::REPLACEMENT_CHARACTER), rest))
 }

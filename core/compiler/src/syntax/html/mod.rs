@@ -47,12 +47,12 @@ impl<'a> Builder<'a> {
             match statement {
                 Statement::Content(content) => self.tokenize(content.text, content.start)?,
                 Statement::Comment { span, .. } | Statement::Mustache { span, .. }
-                    if self.state == State::Comment =>
+                    if let Some(dashes) = self.dashes_in_comment() =>
                 {
-                    self.quote_in_comment(span);
+                    self.quote_in_comment(dashes, span);
                 }
-                Statement::Block(block) if self.state == State::Comment => {
-                    self.quote_in_comment(block.span)
+                Statement::Block(block) if let Some(dashes) = self.dashes_in_comment() => {
+                    self.quote_in_comment(dashes, block.span)
                 }
                 Statement::Comment { span, .. } => self.handlebars_comment(span)?,
                 Statement::Mustache { mustache, .. } => self.mustache(mustache?)?,
@@ -62,7 +62,19 @@ impl<'a> Builder<'a> {
         self.tree.close_block()
     }
 
-    fn quote_in_comment(&mut self, span: Span) {
+    /// Inside an HTML comment, the dashes that have been read and are not yet part of its text.
+    fn dashes_in_comment(&self) -> Option<&'static str> {
+        match self.state {
+            State::CommentStart | State::Comment => Some(""),
+            State::CommentStartDash | State::CommentEndDash => Some("-"),
+            State::CommentEnd => Some("--"),
+            _ => None,
+        }
+    }
+
+    fn quote_in_comment(&mut self, dashes: &str, span: Span) {
+        self.state = State::Comment;
+        self.comment.push_str(dashes);
         self.comment
             .push_str(&self.source[span.start..span.end].replace('\r', "\n"));
     }
@@ -104,7 +116,7 @@ impl<'a> Builder<'a> {
 
     fn mustache(&mut self, mustache: Mustache<'a>) -> Result<()> {
         match self.state {
-            State::TagOpen | State::TagName => {
+            State::TagOpen | State::TagName | State::EndTagOpen | State::EndTagName => {
                 return mustache.call.span.refuse(
                     "a mustache cannot be part of a tag's name; write a plain `<` as `&lt;`",
                 );
@@ -112,7 +124,8 @@ impl<'a> Builder<'a> {
             State::BeforeAttributeName
             | State::AttributeName
             | State::AfterAttributeName
-            | State::AfterQuotedValue => {
+            | State::AfterQuotedValue
+            | State::SelfClosing => {
                 self.tag.finish_attribute()?;
                 self.tag.add_modifier(mustache.call)?;
                 self.state = State::BeforeAttributeName;
@@ -122,7 +135,13 @@ impl<'a> Builder<'a> {
                 self.state = State::UnquotedValue;
             }
             State::QuotedValue(_) | State::UnquotedValue => self.tag.add_mustache(mustache),
-            _ => self.tree.append(Node::Mustache(mustache)),
+            State::Data => self.tree.append(Node::Mustache(mustache)),
+            _ => {
+                return mustache
+                    .call
+                    .span
+                    .refuse("a mustache cannot stand in a doctype or after `<!`");
+            }
         }
         Ok(())
     }

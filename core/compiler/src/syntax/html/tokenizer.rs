@@ -166,12 +166,16 @@ impl Builder<'_> {
 
     /// Either takes some input or moves to a state that will. `byte` is the next one.
     fn step(&mut self, input: &mut Input, byte: u8) -> Result<State> {
-        let starts_name = byte.is_ascii_alphabetic() || matches!(byte, b'@' | b':');
         let ends_tag_name = |byte| is_space(byte) || matches!(byte, b'/' | b'>');
         Ok(match self.state {
             State::Data => self.data(input),
-            State::TagOpen | State::EndTagOpen if starts_name => {
+            State::TagOpen if input.eat("!") => State::DeclarationOpen,
+            State::TagOpen if input.eat("/") => State::EndTagOpen,
+            // Any character begins a name, even `>`.
+            State::TagOpen | State::EndTagOpen if !is_space(byte) => {
                 self.tag = Tag::default();
+                self.tag.element.tag.push_str(input.next());
+                self.tag.element.span = input.since(self.markup_start);
                 self.tag.is_end = self.state == State::EndTagOpen;
                 if self.tag.is_end {
                     State::EndTagName
@@ -179,8 +183,6 @@ impl Builder<'_> {
                     State::TagName
                 }
             }
-            State::TagOpen if input.eat("!") => State::DeclarationOpen,
-            State::TagOpen if input.eat("/") => State::EndTagOpen,
             State::DeclarationOpen if input.eat("--") => State::CommentStart,
             State::DeclarationOpen if input.eat("doctype") => State::Doctype(Doctype::Keyword),
             State::TagOpen | State::EndTagOpen | State::DeclarationOpen => {

@@ -9,7 +9,6 @@ use crate::wire;
 #[derive(Clone, Copy, PartialEq, strum::EnumString, strum::Display)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Keyword {
-    Action,
     Component,
     Debugger,
     Each,
@@ -56,7 +55,7 @@ impl Keyword {
     fn places(self) -> &'static [Place] {
         use Place::{Append, Block, Call, Modifier};
         match self {
-            Self::Action | Self::Modifier => &[Call, Modifier],
+            Self::Modifier => &[Call, Modifier],
             Self::Component | Self::If | Self::Unless => &[Append, Block, Call],
             Self::Debugger | Self::Mount | Self::Outlet | Self::Yield => &[Append],
             Self::Each | Self::EachIn | Self::InElement | Self::Let | Self::WithDynamicVars => {
