@@ -33,3 +33,21 @@ fn rendering_goes_on_after_a_scenario_that_fails() {
     assert!(results[0]["error"].is_string());
     assert_eq!(results[1]["frames"][1]["html"], "<p>2</p>");
 }
+
+#[test]
+fn a_render_at_the_depth_limit_is_updated_in_the_page() {
+    // Each level takes a scope and a block, and makes the chain of `@text` one longer.
+    let levels = planlab_core::MAX_RENDER_DEPTH / 2 - 4;
+    let file = serde_json::json!({
+        "template": "<Link @at='' @stop={{this.stop}} @text={{this.text}} />",
+        "components": {"Link": "{{#if (eq @at @stop)}}{{@text}}{{else}}<Link @at={{concat @at '.'}} @stop={{@stop}} @text={{upper @text}} />{{/if}}"},
+        "state": {"stop": ".".repeat(levels), "text": "a"},
+        "steps": [[{"set": "text", "to": "b"}], [{"set": "stop", "to": ""}]],
+    });
+    let scenarios = [Scenario::from_json(&file.to_string()).unwrap()];
+    for variant in Variant::ALL {
+        let results = render(Options::default(), variant, &scenarios).unwrap();
+        let html = [0, 1, 2].map(|frame| &results[0]["frames"][frame]["html"]);
+        assert_eq!(html, ["A", "B", "b"], "{variant}: {}", results[0]["error"]);
+    }
+}
