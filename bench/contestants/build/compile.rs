@@ -30,19 +30,20 @@ pub fn compile(
     // What cargo tells this script about the native build would be wrong for the nested one.
     for (name, _) in env::vars_os() {
         let name = name.to_string_lossy();
-        let native = [
-            "CARGO_CFG_",
-            "CARGO_PROFILE_",
-            "CARGO_FEATURE_",
-            "RUSTFLAGS",
-            "RUSTC_",
-        ];
+        let native = ["CARGO_CFG_", "CARGO_FEATURE_", "RUSTFLAGS", "RUSTC_"];
         if native.iter().any(|prefix| name.starts_with(prefix)) {
             cargo.env_remove(&*name);
         }
     }
     let status = cargo
-        .args(["build", "--release", "--target", TARGET, "--manifest-path"])
+        .args([
+            "build",
+            "--profile",
+            "page",
+            "--target",
+            TARGET,
+            "--manifest-path",
+        ])
         .arg(manifest)
         .args(["--package", "planlab-binaries", "--package", "planlab-page"])
         .args(["--features", features])
@@ -53,7 +54,7 @@ pub fn compile(
         .env("RUSTC", wasm_rustc()?)
         .status()?;
     ensure!(status.success(), "the page did not compile to wasm");
-    Ok(target.join(TARGET).join("release"))
+    Ok(target.join(TARGET).join("page"))
 }
 
 /// The compiler in use if it has the wasm target, else the one that `scripts/setup` installs.
