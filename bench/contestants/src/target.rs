@@ -71,7 +71,8 @@ impl Spec {
             Self::Peer { name, peer } => {
                 let peer = peer.build(announce)?;
                 Target::supplied(name, peer.version.clone(), move |workload| {
-                    app(workload).map(|app| peer.site(app).map_err(wrong))
+                    let app = app(workload).filter(|&app| peer.has(app))?;
+                    Some(peer.site(app).map_err(wrong))
                 })
             }
             &Self::Variant(variant) => {

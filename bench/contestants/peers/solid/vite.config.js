@@ -1,3 +1,3 @@
-import solid from 'vite-plugin-solid';
+import solid from '@solidjs/vite-plugin';
 
 export default { plugins: [solid()] };

@@ -2,22 +2,28 @@
 //!
 //! A build is renamed into place when it is whole, and a lock makes a second run wait for it.
 
-use std::borrow::Cow;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::{Framework, PeerError, Release, npm};
+use super::{Framework, PeerError, Release, folders, npm};
 use crate::site::embedded;
 
 const TARBALL: &str = "framework.tgz";
 const VERSION: &str = "version.txt";
+const SCRIPT: &str = "build.js";
 
-/// The files to build from, and what to install in place of the locked framework.
-struct Recipe {
-    files: Vec<(&'static str, Cow<'static, [u8]>)>,
-    replacement: Option<String>,
+/// A peer, and what to install in place of its locked framework.
+struct Recipe<'a> {
+    name: &'static str,
+    package: &'a str,
+    replacement: Option<Replacement>,
+}
+
+enum Replacement {
+    Version(String),
+    Tarball(Vec<u8>),
 }
 
 pub(super) fn default_folder() -> Result<PathBuf, PeerError> {
@@ -31,7 +37,7 @@ pub(super) fn default_folder() -> Result<PathBuf, PeerError> {
 /// The folder of a peer's bundled apps, and the version of the framework in them.
 pub(super) fn bundles(
     cache: &Path,
-    name: &str,
+    name: &'static str,
     framework: &Framework,
     on_build: impl FnOnce(&str),
 ) -> Result<(PathBuf, String), PeerError> {
@@ -47,7 +53,7 @@ pub(super) fn bundles(
             let workshop = folder.with_extension("build");
             // A run that was killed leaves one behind.
             remove(&workshop)?;
-            let built = recipe.build(framework.package, &workshop, &folder);
+            let built = recipe.build(&workshop, &folder);
             built.and(remove(&workshop))?;
         }
     }
@@ -55,54 +61,86 @@ pub(super) fn bundles(
     Ok((folder, version))
 }
 
-impl Recipe {
-    fn new(name: &str, Framework { package, release }: &Framework) -> Result<Self, PeerError> {
-        let sources = format!("peers/{name}/");
-        let script = embedded::below("peers/").filter(|(path, _)| *path == "build.js");
-        let mut files: Vec<_> = embedded::below(&sources)
-            .chain(script)
-            .map(|(path, bytes)| (path, Cow::Borrowed(bytes)))
-            .collect();
+impl<'a> Recipe<'a> {
+    fn new(
+        name: &'static str,
+        Framework { package, release }: &'a Framework,
+    ) -> Result<Self, PeerError> {
         let replacement = match release {
             Release::Locked => None,
-            Release::Version(version) => Some(npm::exact_version(package, version)?),
+            Release::Version(version) => {
+                Some(Replacement::Version(npm::exact_version(package, version)?))
+            }
             Release::Tarball(path) => {
                 let bytes = fs::read(path).map_err(|cause| PeerError::Tarball {
                     path: path.clone(),
                     cause,
                 })?;
-                files.push((TARBALL, bytes.into()));
-                Some(format!("file:{TARBALL}"))
+                Some(Replacement::Tarball(bytes))
             }
         };
-        Ok(Self { files, replacement })
+        Ok(Self {
+            name,
+            package,
+            replacement,
+        })
     }
 
+    /// It covers all of the peer's folders, since only npm can tell which one a tarball needs, and
+    /// a cached peer must run without npm.
     fn hash(&self) -> String {
         let mut hash = Sha256::new();
-        for (path, bytes) in &self.files {
+        for (path, bytes) in folders::of_peer(self.name).flat_map(sources) {
             hash.update(format!("{path} {}\n", bytes.len()));
             hash.update(bytes);
         }
-        hash.update(self.replacement.as_deref().unwrap_or_default());
+        match &self.replacement {
+            Some(Replacement::Version(version)) => hash.update(version),
+            Some(Replacement::Tarball(bytes)) => hash.update(bytes),
+            None => {}
+        }
         let digest = hash.finalize();
         digest[..8].iter().map(|b| format!("{b:02x}")).collect()
     }
 
-    fn build(&self, package: &'static str, workshop: &Path, into: &Path) -> Result<(), PeerError> {
-        for (path, bytes) in &self.files {
-            let path = workshop.join(path);
-            fs::create_dir_all(path.parent().unwrap_or(workshop))
-                .and_then(|()| fs::write(&path, bytes))
-                .map_err(at(&path))?;
+    fn build(&self, workshop: &Path, into: &Path) -> Result<(), PeerError> {
+        let (folder, spec) = match &self.replacement {
+            None => (self.name, None),
+            Some(Replacement::Version(version)) => (
+                folders::for_version(self.name, version),
+                Some(version.clone()),
+            ),
+            Some(Replacement::Tarball(bytes)) => {
+                write(&workshop.join(TARBALL), bytes)?;
+                let spec = format!("file:{TARBALL}");
+                let version = npm::packed_version(workshop, self.package, &spec)?;
+                (folders::for_version(self.name, &version), Some(spec))
+            }
+        };
+        for (path, bytes) in sources(folder) {
+            write(&workshop.join(path), bytes)?;
         }
-        let version = npm::install(workshop, package, self.replacement.as_deref())?;
+        let version = npm::install(workshop, self.package, spec.as_deref())?;
         npm::bundle(workshop)?;
         let dist = workshop.join("dist");
         fs::write(dist.join(VERSION), version)
             .and_then(|()| fs::rename(&dist, into))
             .map_err(at(into))
     }
+}
+
+/// The files of one of `peers/`'s folders, and the script that bundles them.
+fn sources(folder: &str) -> Vec<(&'static str, &'static [u8])> {
+    let script = embedded::below("peers/").filter(|(path, _)| *path == SCRIPT);
+    embedded::below(&format!("peers/{folder}/"))
+        .chain(script)
+        .collect()
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<(), PeerError> {
+    fs::create_dir_all(path.parent().unwrap_or(path))
+        .and_then(|()| fs::write(path, bytes))
+        .map_err(at(path))
 }
 
 fn remove(folder: &Path) -> Result<(), PeerError> {

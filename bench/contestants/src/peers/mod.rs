@@ -1,6 +1,7 @@
 //! Other frameworks' versions of the rere and table apps, built on first use and cached.
 
 mod cache;
+mod folders;
 mod npm;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,8 @@ use planlab_browser_runner::{Content, Mount, Site};
 
 use crate::site::{self, App, SiteError, embedded};
 
+pub use folders::folders;
+
 /// What follows `peer:` in a target: `NAME`, `NAME@VERSION` or `NAME@TARBALL`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Peer {
@@ -22,7 +25,7 @@ pub struct Peer {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Framework {
-    package: &'static str,
+    package: String,
     release: Release,
 }
 
@@ -33,13 +36,6 @@ enum Release {
     Version(String),
     Tarball(PathBuf),
 }
-
-/// Each peer's name, and the npm package that `@` replaces.
-const PEERS: [(&str, Option<&str>); 3] = [
-    ("ember", Some("ember-source")),
-    ("solid", Some("solid-js")),
-    ("vanilla", None),
-];
 
 /// A peer whose apps are ready to serve.
 #[derive(Clone, Debug)]
@@ -52,8 +48,10 @@ pub struct BuiltPeer {
 
 #[derive(Debug, thiserror::Error)]
 pub enum PeerError {
-    #[error("there is no peer `{0}`: the peers are ember, solid and vanilla")]
+    #[error("there is no peer `{0}`: the peers are {names}", names = folders::names().join(", "))]
     Unknown(String),
+    #[error("the package.json of peer:{0} must name its framework under `planlab`: {1}")]
+    Manifest(&'static str, serde_json::Error),
     #[error("peer:{0} uses no framework, so it has no versions: leave out the `@`")]
     NoFramework(&'static str),
     #[error(
@@ -66,19 +64,13 @@ pub enum PeerError {
         cause: std::io::Error,
     },
     #[error("that tarball holds the package `{found}`, and this peer needs `{package}`")]
-    WrongPackage {
-        package: &'static str,
-        found: String,
-    },
+    WrongPackage { package: String, found: String },
     #[error(
         "no release of {package} matches `{version}`: `npm view {package} versions` lists them"
     )]
-    NoSuchVersion {
-        package: &'static str,
-        version: String,
-    },
+    NoSuchVersion { package: String, version: String },
     #[error(
-        "`{0}` is not on PATH, and this peer is built with it: install Node.js 20.19 or later, with npm"
+        "`{0}` is not on PATH, and this peer is built with it: install Node.js 26 or later, with npm"
     )]
     NoNode(&'static str),
     #[error("`{command}` failed: {hint}. It printed:\n{output}")]
@@ -104,10 +96,9 @@ impl FromStr for Peer {
             Some((name, release)) => (name, Some(release)),
             None => (text, None),
         };
-        let (name, package) = PEERS
-            .into_iter()
-            .find(|(known, _)| *known == name)
-            .ok_or_else(|| PeerError::Unknown(name.to_owned()))?;
+        let known = folders::names().into_iter().find(|known| *known == name);
+        let name = known.ok_or_else(|| PeerError::Unknown(name.to_owned()))?;
+        let package = folders::framework(name).map_err(|cause| PeerError::Manifest(name, cause))?;
         let framework = match (package, release) {
             (None, None) => None,
             (None, Some(_)) => return Err(PeerError::NoFramework(name)),
@@ -174,6 +165,15 @@ impl Peer {
 }
 
 impl BuiltPeer {
+    /// A peer may leave an app out, and is then skipped in that app's rows.
+    pub fn has(&self, app: App) -> bool {
+        let module = format!("{}.js", app.name());
+        match &self.bundles {
+            Some(folder) => folder.join(module).is_file(),
+            None => embedded::has(&format!("peers/{}/{module}", self.name)),
+        }
+    }
+
     pub fn site(&self, app: App) -> Result<Site, SiteError> {
         let modules = match &self.bundles {
             Some(folder) => vec![Mount {

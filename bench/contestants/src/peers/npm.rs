@@ -1,5 +1,6 @@
 //! The npm and Node commands that build a peer.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
@@ -11,7 +12,7 @@ use super::cache::at;
 const INSTALL_FLAGS: [&str; 3] = ["--ignore-scripts", "--no-audit", "--no-fund"];
 const INSTALL_HINT: &str = "check the version or tarball, and that npm can reach its registry";
 const BUNDLE_HINT: &str =
-    "the apps need Node.js 20.19, and ember-source 6.8 or solid-js 1.8, or later";
+    "the apps need Node.js 26, and a release of the framework that planlab's docs/peers.md allows";
 
 /// What `npm view PACKAGE@SPEC version --json` prints for one match and for several.
 #[derive(Deserialize)]
@@ -21,6 +22,14 @@ enum Versions {
     Many(Vec<semver::Version>),
 }
 
+/// What `npm pack --json` prints: a list up to npm 11, and a map by name since npm 12.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Packed {
+    List(Vec<Manifest>),
+    Map(BTreeMap<String, Manifest>),
+}
+
 #[derive(Deserialize)]
 struct Manifest {
     name: String,
@@ -28,7 +37,7 @@ struct Manifest {
 }
 
 /// Asks the registry unless the version is exact, so that a tag never names a stale build.
-pub(super) fn exact_version(package: &'static str, version: &str) -> Result<String, PeerError> {
+pub(super) fn exact_version(package: &str, version: &str) -> Result<String, PeerError> {
     if semver::Version::parse(version).is_ok() {
         return Ok(version.to_owned());
     }
@@ -41,7 +50,7 @@ pub(super) fn exact_version(package: &'static str, version: &str) -> Result<Stri
         Err(_) => None,
     };
     let newest = newest.ok_or_else(|| PeerError::NoSuchVersion {
-        package,
+        package: package.to_owned(),
         version: version.to_owned(),
     })?;
     Ok(newest.to_string())
@@ -50,7 +59,7 @@ pub(super) fn exact_version(package: &'static str, version: &str) -> Result<Stri
 /// Installs the locked packages, but for the replacement. Returns the framework's version.
 pub(super) fn install(
     folder: &Path,
-    package: &'static str,
+    package: &str,
     replacement: Option<&str>,
 ) -> Result<String, PeerError> {
     let spec = replacement.map(|replacement| format!("{package}@{replacement}"));
@@ -64,12 +73,33 @@ pub(super) fn install(
     run("npm", &args, folder, INSTALL_HINT)?;
 
     let path = folder.join(format!("node_modules/{package}/package.json"));
-    let Manifest { name, version } = std::fs::read(&path)
+    let manifest: Manifest = std::fs::read(&path)
         .and_then(|bytes| Ok(serde_json::from_slice(&bytes)?))
         .map_err(at(&path))?;
+    Ok(manifest.version)
+}
+
+/// The version of `package` that a tarball in `folder` holds.
+pub(super) fn packed_version(
+    folder: &Path,
+    package: &str,
+    spec: &str,
+) -> Result<String, PeerError> {
+    let pack = ["pack", spec, "--dry-run", "--json", "--ignore-scripts"];
+    let printed = run("npm", &pack, folder, INSTALL_HINT)?;
+    let manifest = match serde_json::from_slice(&printed) {
+        Ok(Packed::List(list)) => list.into_iter().next(),
+        Ok(Packed::Map(map)) => map.into_values().next(),
+        Err(_) => None,
+    };
+    let Manifest { name, version } = manifest.ok_or_else(|| PeerError::Command {
+        command: format!("npm {}", pack.join(" ")),
+        hint: "it did not name the tarball's package",
+        output: String::from_utf8_lossy(&printed).trim().to_owned(),
+    })?;
     if name != package {
         return Err(PeerError::WrongPackage {
-            package,
+            package: package.to_owned(),
             found: name,
         });
     }

@@ -21,7 +21,7 @@ fn entries(cache: &Path, extension: Option<&str>) -> usize {
 fn bad_names_say_what_to_write() {
     let cache = tempfile::tempdir().unwrap();
     for (peer, advice) in [
-        ("react", "ember, solid and vanilla"),
+        ("no-such-peer", "the peers are "),
         ("vanilla@1.0.0", "leave out the `@`"),
         ("ember@", "peer:ember@7.3.0"),
         ("ember@7 8", "peer:ember@7.3.0"),
@@ -30,6 +30,23 @@ fn bad_names_say_what_to_write() {
         let message = build(peer, cache.path()).unwrap_err().to_string();
         assert!(message.contains(advice), "{peer}: {message}");
     }
+}
+
+#[test]
+fn an_unknown_peer_lists_each_peer_once() {
+    let message = "no-such-peer".parse::<Peer>().unwrap_err().to_string();
+    for name in ["ember", "solid", "vanilla"] {
+        assert_eq!(message.matches(name).count(), 1, "{message}");
+    }
+}
+
+#[test]
+fn a_tag_is_built_from_the_apps_of_its_major_version() {
+    let cache = tempfile::tempdir().unwrap();
+    let built = build("solid@latest", cache.path()).unwrap();
+    assert!(built.has(App::Table) && !built.has(App::Rere("no-such-app")));
+    let version: semver::Version = built.version.unwrap().parse().unwrap();
+    assert!(version.major >= 2, "{version}");
 }
 
 #[test]

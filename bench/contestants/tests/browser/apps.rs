@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use planlab_bench::apps::table::RowSource;
 use planlab_bench::catalogue::{RereRun, Shape};
 use planlab_browser_runner::{Content, Options, Site};
-use planlab_contestants::peers::Peer;
+use planlab_contestants::peers::{self, Peer};
 use planlab_contestants::site::{App, variant};
 use planlab_core::Variant;
 use planlab_rounds::Metric;
@@ -19,7 +19,7 @@ use crate::support::{Files, Lab, assert_says, target};
 fn sites(app: App) -> Vec<(&'static str, Site)> {
     let ours = Variant::ALL.map(|variant| variant.name());
     let ours = ours.map(|name| (name, variant::app(name, app).unwrap()));
-    let peers = ["vanilla", "solid", "ember"].map(|name| {
+    let peers = peers::folders().into_iter().map(|name| {
         let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("peers");
         let built = name.parse::<Peer>().unwrap().build_in(&cache, |_| {});
         (name, built.unwrap().site(app).unwrap())

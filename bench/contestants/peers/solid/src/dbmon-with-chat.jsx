@@ -1,5 +1,5 @@
-import { batch, createSignal, For, Index } from 'solid-js';
-import { render } from 'solid-js/web';
+import { render } from '@solidjs/web';
+import { createSignal, For } from 'solid-js';
 
 const Row = (database) => (
   <tr>
@@ -7,7 +7,7 @@ const Row = (database) => (
     <td class="query-count">
       <span class={database().countClass} textContent={database().queries.length} />
     </td>
-    <Index each={database().topFive}>
+    <For each={database().topFive} keyed={false}>
       {(query) => (
         <td>
           {query().elapsed ?? ''}
@@ -17,7 +17,7 @@ const Row = (database) => (
           </div>
         </td>
       )}
-    </Index>
+    </For>
   </tr>
 );
 
@@ -72,7 +72,7 @@ export default function mount(root, chatsKept) {
   );
   render(App, root);
   return {
-    updateDatabases: (changed) => batch(() => changed.forEach(updateDatabase)),
+    updateDatabases: (changed) => changed.forEach(updateDatabase),
     addChats: (added) => setChats((all) => [...all, ...added].slice(-chatsKept)),
   };
 }

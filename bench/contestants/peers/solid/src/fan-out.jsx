@@ -1,15 +1,13 @@
-import { batch, createSignal, Index } from 'solid-js';
-import { render } from 'solid-js/web';
+import { render } from '@solidjs/web';
+import { createSignal, Repeat } from 'solid-js';
 
 export default function mount(root, consumers) {
   const [value, write] = createSignal(0);
   const App = () => (
     <output>
-      <Index each={Array.from({ length: consumers })}>
-        {() => <span textContent={`[${value()}]`} />}
-      </Index>
+      <Repeat count={consumers}>{() => <span textContent={`[${value()}]`} />}</Repeat>
     </output>
   );
   render(App, root);
-  return { write, batch };
+  return { write };
 }

@@ -1,10 +1,10 @@
-import { createEffect, createSignal, on } from 'solid-js';
-import { render } from 'solid-js/web';
+import { render } from '@solidjs/web';
+import { createEffect, createSignal } from 'solid-js';
 
 export default function mount(root, effect) {
   const [value, write] = createSignal(-1);
   const App = () => {
-    createEffect(on(value, effect));
+    createEffect(value, effect);
     return <output textContent={value()} />;
   };
   render(App, root);

@@ -1,5 +1,5 @@
-import { batch, createSelector, createSignal, For } from 'solid-js';
-import { render } from 'solid-js/web';
+import { render } from '@solidjs/web';
+import { createSignal, createStore, For } from 'solid-js';
 
 function createRow(id, text) {
   const [label, setLabel] = createSignal(text);
@@ -16,28 +16,28 @@ const Button = (props) => (
 
 function App({ buildRows }) {
   const [rows, setRows] = createSignal([]);
-  const [selected, select] = createSignal();
-  const isSelected = createSelector(selected);
+  // Each row reads its own key, so a selection updates two rows.
+  const [selected, setSelected] = createStore({});
 
   const run = () => setRows(buildRows(1000, createRow));
   const runLots = () => setRows(buildRows(10000, createRow));
   const add = () => setRows((all) => all.concat(buildRows(1000, createRow)));
   const clear = () => setRows([]);
   const remove = (row) => setRows((all) => all.toSpliced(all.indexOf(row), 1));
-  const update = () =>
-    batch(() => {
-      const all = rows();
-      for (let index = 0; index < all.length; index += 10) {
-        all[index].setLabel((label) => `${label} !!!`);
-      }
-    });
+  const select = (id) => setSelected(() => ({ [id]: true }));
+  const update = () => {
+    const all = rows();
+    for (let index = 0; index < all.length; index += 10) {
+      all[index].setLabel((label) => `${label} !!!`);
+    }
+  };
   const swapRows = () =>
     setRows((all) => (all.length > 998 ? all.with(1, all[998]).with(998, all[1]) : all));
 
   const Row = (row) => {
     const { id } = row;
     return (
-      <tr class={isSelected(id) ? 'danger' : undefined}>
+      <tr class={selected[id] ? 'danger' : undefined}>
         <td class="col-md-1" textContent={id} />
         <td class="col-md-4">
           <a onClick={[select, id]} textContent={row.label()} />
