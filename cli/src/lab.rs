@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use anyhow::Context;
 use planlab_bench::catalogue::{self, Kind, Workload};
 use planlab_bench::native::{self, Job, NativeExecutor};
-use planlab_browser_runner::{BrowserExecutor, Options, Target};
+use planlab_browser_runner::{BrowserExecutor, Options, Target, without_credentials};
 use planlab_contestants::{Spec, describe};
 use planlab_core::Variant;
 use planlab_reports::Report;
@@ -52,7 +52,6 @@ impl Lab {
         names: &[String],
         mut workloads: Vec<Workload>,
         sampling: &Sampling,
-        options: &Options,
     ) -> anyhow::Result<Self> {
         let variants = names
             .iter()
@@ -71,7 +70,7 @@ impl Lab {
             .iter()
             .map(|it| pictured(native::row(it), it, &targets))
             .collect();
-        let settings = settings(sampling, NATIVE_BUDGET, options);
+        let settings = settings(sampling, NATIVE_BUDGET);
         let mut environment = Environment::detect();
         if cfg!(debug_assertions) {
             environment
@@ -101,7 +100,7 @@ impl Lab {
             pictured(row, workload, &described)
         };
         let rows = workloads.iter().map(row).collect();
-        let settings = settings(sampling, BROWSER_BUDGET, &options);
+        let settings = settings(sampling, BROWSER_BUDGET);
         let workloads = workloads.iter().map(describe).collect();
         let executor = BrowserExecutor::start(options, targets, workloads)?;
         let run = Run::new(executor.environment(), settings, described, rows);
@@ -112,16 +111,10 @@ impl Lab {
     }
 }
 
-fn settings(sampling: &Sampling, default_budget: f64, options: &Options) -> Settings {
+fn settings(sampling: &Sampling, default_budget: f64) -> Settings {
     let defaults = Settings::default();
-    // Reports get published, and a Grid's URL may hold a password.
-    let password = options.webdriver.as_ref().and_then(|url| url.password());
-    let publishable = |word: std::ffi::OsString| match password {
-        Some(password) => word
-            .to_string_lossy()
-            .replace(&format!(":{password}@"), ":PASSWORD@"),
-        None => word.to_string_lossy().into_owned(),
-    };
+    // Reports get published, and a URL may hold a password.
+    let publishable = |word: std::ffi::OsString| without_credentials(&word.to_string_lossy());
     let words = std::env::args_os().skip(1).map(publishable);
     Settings {
         command: ["planlab".to_owned()]

@@ -7,7 +7,7 @@ use anyhow::{Context, bail, ensure};
 use clap::Parser;
 use planlab_bench::catalogue::{Kind, Workload};
 use planlab_browser_runner::Options;
-use planlab_rounds::{Decision, MOST_TARGETS, Recorder, Run, check_directory, digest};
+use planlab_rounds::{Executor, Decision, MOST_TARGETS, Recorder, Run, check_directory, digest};
 
 use crate::flags::{self, Builds, Chrome, Sampling};
 use crate::lab::{self, Lab};
@@ -94,7 +94,10 @@ pub fn run(mut args: Args) -> anyhow::Result<Status> {
     }
 
     let recorder = match earlier {
-        Some(earlier) => Recorder::resume(out, continued(earlier, run, &args.sampling)?)?,
+        Some(earlier) => {
+            let run = continued(earlier, run, &args.sampling, executor.as_mut())?;
+            Recorder::resume(out, run)?
+        }
         None => Recorder::start(out, run)?,
     };
     if recorder.directory() != out {
@@ -114,7 +117,7 @@ fn set_up(args: &Args, options: Options) -> anyhow::Result<Lab> {
     let mut workloads = lab::workloads(sampling)?;
     let inputs = inputs(&workloads, args.native)?;
     let mut lab = if args.native {
-        Lab::native(&args.targets, workloads, sampling, &options)?
+        Lab::native(&args.targets, workloads, sampling)?
     } else {
         let targets = lab::prepare_targets(&args.targets, &workloads, &options)?;
         if workloads.is_empty() {
@@ -208,7 +211,7 @@ fn repeated(earlier: &Run, given: Args) -> anyhow::Result<Args> {
 }
 
 /// `earlier`, if the new samples may be pooled with its own.
-fn continued(mut earlier: Run, now: Run, sampling: &Sampling) -> anyhow::Result<Run> {
+fn continued(mut earlier: Run, now: Run, sampling: &Sampling, executor: &mut dyn Executor) -> anyhow::Result<Run> {
     let rows = |run: &Run| -> Vec<_> {
         run.rows
             .iter()
@@ -232,9 +235,9 @@ fn continued(mut earlier: Run, now: Run, sampling: &Sampling) -> anyhow::Result<
         );
     }
     let mut inputs = now.settings.inputs.iter();
-    if let Some((what, _)) =
-        inputs.find(|(name, it)| earlier.settings.inputs.get(*name) != Some(it))
-    {
+    let changed = inputs.find(|(name, it)| earlier.settings.inputs.get(*name) != Some(it));
+    let changed = changed.map(|(name, _)| name.clone());
+    if let Some(what) = changed.or_else(|| executor.recall(&earlier).err()) {
         bail!(
             "cannot resume the run in {}: {what} has changed, so the samples cannot be pooled. \
              Leave out --resume to start afresh",

@@ -6,5 +6,6 @@ mod gate;
 mod recovery;
 mod render;
 mod report;
+mod secrets;
 mod support;
 mod usage;

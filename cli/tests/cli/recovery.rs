@@ -70,3 +70,14 @@ fn after_the_disk_fills_up() {
         .says("1 unresolved");
     assert_recovers(&desk, &format!("{COMPARE} --resume"));
 }
+
+#[test]
+fn not_after_the_folder_was_rebuilt() {
+    let desk = desk();
+    let compare = "planlab compare app app --throttle 1 --budget 0 --out out --resume";
+    desk.run(compare).exits(0);
+    desk.page("app", 20);
+    desk.run(compare).exits(0);
+    desk.page("app", 30);
+    desk.run(compare).exits(2).says("/index.html of app has changed");
+}
