@@ -21,6 +21,8 @@ pub struct Options {
     pub webdriver: Option<Url>,
     /// `--listen`: where to serve the pages. The default is a free port on loopback.
     pub listen: Option<Listen>,
+    /// `--solo`: time one page at a time, even where a duet is possible.
+    pub solo: bool,
     /// `--start-mark`: where the `page` workload begins.
     pub start_mark: String,
     /// `--done-mark`: where the `page` workload ends.
@@ -47,6 +49,7 @@ impl Default for Options {
             chrome_args: Vec::new(),
             webdriver: None,
             listen: None,
+            solo: false,
             start_mark: ":start".into(),
             done_mark: ":done".into(),
             build: None,
@@ -60,6 +63,10 @@ impl Default for Options {
 }
 
 impl Options {
+    pub(crate) fn allows_duets(&self) -> bool {
+        crate::duet::IS_POSSIBLE && !self.solo && self.webdriver.is_none()
+    }
+
     pub(crate) fn is_interrupted(&self) -> bool {
         self.interrupt.load(Ordering::Relaxed)
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use planlab_rounds::SampleError;
 
 use crate::browser::Browser;
+use crate::duet::Pace;
 use crate::probes::Visit;
 use crate::probes::marks::{self, Watch};
 use crate::targets::Page;
@@ -15,7 +16,7 @@ pub struct Player(Browser);
 
 impl Player {
     pub fn start(options: Options) -> Result<Self, BrowserError> {
-        let mut browser = Browser::start(options)?;
+        let mut browser = Browser::start(options, false)?;
         browser.reach_server()?;
         Ok(Self(browser))
     }
@@ -23,8 +24,13 @@ impl Player {
     /// The text that the page gives as the `detail` of its `:done` mark.
     pub fn play(&mut self, site: Site, limit: Duration) -> Result<String, SampleError> {
         let page = &Page::Served(Arc::new(site));
-        let finished = self.0.attempt(limit, async |tab, server| {
-            marks::run(&mut Visit { tab, server, page }, &Watch::default(), 1.0).await
+        let finished = self.0.attempt(0, limit, async |tab, server| {
+            marks::run(
+                &mut Visit { tab, server, page },
+                &Watch::default(),
+                Pace::Solo(1.0),
+            )
+            .await
         })?;
         Ok(finished.detail.unwrap_or_default())
     }

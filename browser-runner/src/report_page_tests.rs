@@ -40,13 +40,13 @@ fn on_the_page(test: impl AsyncFnOnce(&mut Tab) -> Result<(), SampleError>) {
     write_report(folder.path(), report.runs(), &report.files().unwrap()).unwrap();
     let url = Url::from_file_path(folder.path().join("index.html")).unwrap();
 
-    let mut browser = Browser::start(Options::default()).unwrap();
+    let mut browser = Browser::start(Options::default(), false).unwrap();
     let visit = async |tab: &mut Tab, _: &_| {
         tab.navigate(url.as_str()).await?;
         tab.evaluate::<()>(LOADED).await?;
         test(tab).await
     };
-    browser.attempt(Duration::from_secs(120), visit).unwrap();
+    browser.attempt(0, Duration::from_secs(120), visit).unwrap();
 }
 
 async fn press(tab: &Tab, key: &str, code: u8, text: &str) -> Result<(), SampleError> {

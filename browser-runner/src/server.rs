@@ -18,6 +18,7 @@ use axum::serve::ListenerExt;
 use mime_guess::Mime;
 use percent_encoding::percent_decode_str;
 use tokio::net::TcpListener;
+use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 use tower_http::services::ServeFile;
 
@@ -26,6 +27,10 @@ use crate::{BrowserError, Options};
 
 /// An empty page that is there whatever is mounted.
 pub(crate) const BLANK: &str = "/.planlab/blank.html";
+
+/// A request for this is answered only when the runner says so. A synchronous one holds a page
+/// still without using its core.
+const HOLD: &str = "/.planlab/hold";
 
 /// Isolation gives a 5 µs timer and the memory API. `credentialless` grants it as `require-corp`
 /// does, but still lets a page load from a CDN.
@@ -38,6 +43,7 @@ const HEADERS: [(&str, &str); 3] = [
 pub(crate) struct Server {
     origin: String,
     shared: Shared,
+    holds: tokio::sync::Mutex<mpsc::UnboundedReceiver<oneshot::Sender<()>>>,
 }
 
 #[derive(Clone, Default)]
@@ -103,12 +109,25 @@ impl Server {
             as_seen_by_browser(bound, options).map_err(refused)?
         );
         let shared = Shared::default();
+        let (held, holds) = mpsc::unbounded_channel();
+        let hold = async move || {
+            let (release, released) = oneshot::channel();
+            let _ = held.send(release);
+            let _ = released.await;
+            // A page on the user's own server asks from another origin.
+            [("access-control-allow-origin", "*"), HEADERS[0]]
+        };
         let router = axum::Router::new()
+            .route(HOLD, axum::routing::get(hold))
             .fallback(axum::routing::get(respond))
             .with_state(shared.clone());
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         tokio::spawn(axum::serve(listener, router).into_future());
-        Ok(Self { origin, shared })
+        Ok(Self {
+            origin,
+            shared,
+            holds: holds.into(),
+        })
     }
 
     pub fn origin(&self) -> &str {
@@ -117,6 +136,22 @@ impl Server {
 
     pub fn blank_url(&self) -> String {
         format!("{}{BLANK}", self.origin)
+    }
+
+    pub fn hold_url(&self) -> String {
+        format!("{}{HOLD}", self.origin)
+    }
+
+    /// Waits until a page is held. Dropping the result lets it go on.
+    pub async fn next_hold(&self) -> impl Sized + use<> {
+        let mut holds = self.holds.lock().await;
+        loop {
+            // A browser that was killed may have left its request behind.
+            match holds.recv().await {
+                Some(hold) if hold.is_closed() => {}
+                hold => return hold,
+            }
+        }
     }
 
     /// Replaces the site, and gives the URL of its entry.

@@ -1,6 +1,8 @@
 //! A workload as the runner receives it: which page to open, what to do there, and what must hold.
 
-use planlab_rounds::{Check, Metric, Row};
+use planlab_rounds::{Check, Method, Metric, Row};
+
+use crate::Options;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Workload {
@@ -61,6 +63,14 @@ pub struct Action {
 }
 
 impl Workload {
+    /// How its samples are taken, until a page turns out not to suit that.
+    pub fn first_method(&self, options: &Options) -> Method {
+        match self.probe {
+            Probe::Marks(_) | Probe::Click { .. } if options.allows_duets() => Method::Duet,
+            _ => Method::Solo,
+        }
+    }
+
     /// The workload as a row of a run. `throttle` is the user's, if they gave one.
     pub fn row(&self, throttle: Option<f64>) -> Row {
         let throttle = throttle.unwrap_or(self.throttle);

@@ -24,6 +24,9 @@ pub struct Sampling {
     /// Slow the CPU down N times [default: 8, and for table/ that suite's own rates]
     #[arg(long, value_name = "N", value_parser = throttle, allow_negative_numbers = true)]
     pub throttle: Option<f64>,
+    /// Time one page at a time by the wall clock, under Chrome's own throttle, and never in a duet
+    #[arg(long)]
+    pub solo: bool,
     /// The most time to spend on one row; one block always completes [default: 90; natively 10]
     #[arg(long, value_name = "SECONDS", value_parser = budget, allow_negative_numbers = true)]
     pub budget: Option<f64>,

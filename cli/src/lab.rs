@@ -88,11 +88,14 @@ impl Lab {
         targets: Vec<Target>,
         workloads: Vec<Workload>,
         sampling: &Sampling,
-        options: Options,
+        mut options: Options,
     ) -> anyhow::Result<Self> {
+        options.solo = sampling.solo;
         let described: Vec<_> = targets.iter().map(Target::describe).collect();
         let row = |workload| {
-            let mut row = describe(workload).row(sampling.throttle);
+            let description = describe(workload);
+            let mut row = description.row(sampling.throttle);
+            row.method = description.first_method(&options);
             if let Kind::Shape(shape) = &workload.kind {
                 row.size = Some(shape.size as u64);
             }

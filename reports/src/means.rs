@@ -1,14 +1,15 @@
 //! Geometric means over the rows of a suite.
 
-use planlab_rounds::stats::geometric_mean;
+use planlab_rounds::stats::{Spread, geometric_mean};
 use planlab_rounds::{Comparison, Metric, Verdict};
 use serde::Serialize;
 
 use crate::group::Group;
 
+/// The chance that any mean of a run misses its truth. The rows have the rest of the 5%.
+const MISSES: f64 = 0.01;
+
 /// A candidate's cost over the baseline's, so less is better. A frame rate counts as time.
-///
-/// The intervals of a run hold together, so the means of their ends bound the mean.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Mean {
     /// Such as `table/`.
@@ -43,15 +44,17 @@ pub(crate) fn of_group(group: &Group) -> Vec<Mean> {
     let suites = rows
         .chunk_by(|a, b| key(a) == key(b) && is_of_scenario(a) == is_of_scenario(b))
         .filter(|rows| rows.len() > 1);
+    let suites: Vec<_> = suites.collect();
+    let alpha = MISSES / suites.len() as f64;
     let named_apart = |suite: &[&Comparison]| {
-        let mut mean = mean(suite, &group.label)?;
+        let mut mean = mean(suite, &group.label, alpha)?;
         let is_namesake = |row: &&Comparison| key(row).0 == mean.suite && !is_of_scenario(row);
         if is_of_scenario(suite[0]) && rows.iter().any(is_namesake) {
             mean.suite += "render+update";
         }
         Some(mean)
     };
-    suites.filter_map(named_apart).collect()
+    suites.into_iter().filter_map(named_apart).collect()
 }
 
 /// A scenario's rows are named after its file, which may be called `table.json`.
@@ -76,7 +79,7 @@ fn key(comparison: &Comparison) -> (&str, Metric, usize) {
     (suite, metric, comparison.target)
 }
 
-fn mean(rows: &[&Comparison], group: &str) -> Option<Mean> {
+fn mean(rows: &[&Comparison], group: &str, alpha: f64) -> Option<Mean> {
     let cost = |row: &Comparison, ratio: f64| {
         if row.metric.more_is_better() {
             ratio.recip()
@@ -84,13 +87,10 @@ fn mean(rows: &[&Comparison], group: &str) -> Option<Mean> {
             ratio
         }
     };
-    let ends: Option<Vec<[f64; 2]>> = rows
-        .iter()
-        .map(|row| Some(row.interval()?.map(|end| cost(row, end))))
-        .collect();
-    let end =
-        |pick: fn(f64, f64) -> f64| geometric_mean(ends.as_ref()?.iter().map(|&[a, b]| pick(a, b)));
-    let (low, high) = (end(f64::min), end(f64::max));
+    let ratio = geometric_mean(rows.iter().filter_map(|row| Some(cost(row, row.ratio?))))?;
+    let spreads: Option<Vec<Spread>> = rows.iter().map(|row| row.spread).collect();
+    let margin = spreads.and_then(|rows| Spread::margin_of_mean(&rows, alpha));
+    let [low, high] = [-1.0, 1.0].map(|side| Some(ratio * (side * margin?).exp()));
     let (suite, metric, _) = key(rows[0]);
     Some(Mean {
         suite: suite.to_owned(),
@@ -98,7 +98,7 @@ fn mean(rows: &[&Comparison], group: &str) -> Option<Mean> {
         baseline: rows[0].baseline.clone(),
         candidate: rows[0].candidate.clone(),
         rows: rows.len(),
-        ratio: geometric_mean(rows.iter().filter_map(|row| Some(cost(row, row.ratio?))))?,
+        ratio,
         low,
         high,
         verdict: low

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use planlab_rounds::{Comparison, Results, Run, Verdict};
+use planlab_rounds::{Comparison, Method, Results, Run, Verdict};
 use serde::Serialize;
 
 use crate::document::{Document, html, markdown, tables, terminal};
@@ -92,6 +92,7 @@ impl Report {
             /// Always null. Programs that read the summary may still look for it.
             noise_removed: (),
             browser: &'a Option<String>,
+            method: Method,
             throttle: f64,
             slowdown: Option<f64>,
         }
@@ -103,6 +104,7 @@ impl Report {
                 comparison,
                 noise_removed: (),
                 browser,
+                method: result.history.method,
                 throttle,
                 slowdown,
             };

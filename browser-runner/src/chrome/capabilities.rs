@@ -7,8 +7,11 @@ use super::events;
 use crate::Options;
 
 /// `--remote-debugging-pipe` is left out: with it, the driver hangs on a Chrome that fails to start.
-const ARGS: [&str; 14] = [
+const ARGS: [&str; 16] = [
     "--headless",
+    // With no toolbar to paint and no history or cache to write, each load costs less.
+    "--kiosk",
+    "--incognito",
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
@@ -88,6 +91,8 @@ impl Launch<'_> {
         // Chrome reads only the last of each of these, so the user's values are joined to ours.
         let mut lists = [
             ("--js-flags=", ' ', "--expose-gc".to_owned()),
+            // It spares each request a trip through another process.
+            ("--enable-features=", ',', "NetworkServiceInProcess2".into()),
             ("--disable-features=", ',', DISABLED_FEATURES.join(",")),
         ];
         for arg in &self.options.chrome_args {

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
+use rustix::process::Pid;
+
 use crate::scratch::Scratch;
 use crate::{BrowserError, Options};
 
@@ -95,6 +97,8 @@ pub(super) struct Driver {
     pub url: String,
     /// What the driver and Chrome print.
     pub log: PathBuf,
+    /// Of the driver and all of Chrome.
+    pub process_group: Pid,
     _scratch: Scratch,
 }
 
@@ -128,6 +132,7 @@ impl Driver {
                 return Ok(Self {
                     url: format!("http://127.0.0.1:{port}/"),
                     log,
+                    process_group: Pid::from_child(child),
                     _scratch: scratch,
                 });
             }

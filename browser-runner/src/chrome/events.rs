@@ -14,14 +14,21 @@ use crate::error::transient;
 pub(super) const NAVIGATED: &str = "Page.frameNavigated";
 pub(super) const TARGET_CREATED: &str = "Target.targetCreated";
 pub(super) const TRACED: &str = "Tracing.tracingComplete";
+const STAMPED: &str = "Performance.metrics";
 const CRASHED: &str = "Target.targetCrashed";
 const REPLIED: &str = "Target.receivedMessageFromTarget";
-pub(super) const LOGGED: [&str; 5] = [NAVIGATED, TARGET_CREATED, TRACED, CRASHED, REPLIED];
+pub(super) const LOGGED: [&str; 6] = [STAMPED, NAVIGATED, TARGET_CREATED, TRACED, CRASHED, REPLIED];
 
 #[derive(Deserialize)]
 pub(super) struct Event {
     pub method: String,
     pub params: Value,
+}
+
+/// The monotonic clock and the main thread's CPU time at one moment, in milliseconds.
+pub(crate) struct Stamp {
+    pub wall: f64,
+    pub cpu: f64,
 }
 
 impl Tab {
@@ -44,6 +51,22 @@ impl Tab {
             tokio::time::sleep(pause).await;
             self.gather_events().await?;
             pause = Duration::from_millis(3);
+        }
+    }
+
+    /// Waits for the page's `console.timeStamp(title)`, and drops the stamps before it.
+    pub async fn stamp(&mut self, title: &str) -> Result<Stamp, SampleError> {
+        loop {
+            let event = self.next_event(STAMPED).await?;
+            let metric = |name: &str| {
+                let mut metrics = event["metrics"].as_array()?.iter();
+                Some(metrics.find(|it| it["name"] == name)?["value"].as_f64()? * 1000.0)
+            };
+            if event["title"] == title {
+                let clocks = metric("Timestamp").zip(metric("ThreadTime"));
+                let (wall, cpu) = clocks.ok_or_else(|| transient("Chrome gave no thread time"))?;
+                return Ok(Stamp { wall, cpu });
+            }
         }
     }
 

@@ -11,4 +11,4 @@ mod session;
 mod tab;
 
 pub(crate) use session::Session;
-pub(crate) use tab::{MemoryTraits, Tab};
+pub(crate) use tab::{CLICK, MemoryTraits, Tab};

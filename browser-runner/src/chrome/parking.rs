@@ -39,9 +39,23 @@ impl Tab {
             self.cdp("Page.removeScriptToEvaluateOnNewDocument", params)
                 .await?;
         }
+        let was_parked = self.parked_at.is_some();
         self.navigate(blank).await?;
         self.awaited = "the page to close".into();
-        self.evaluate::<()>(&format!("name = ''; {COLLECT}"))
+        if was_parked {
+            self.gather_events().await?;
+            self.events.clear();
+        } else {
+            self.clean_up(blank).await?;
+        }
+        self.parked_at = Some(blank.to_owned());
+        Ok(())
+    }
+
+    async fn clean_up(&mut self, blank: &str) -> Result<(), SampleError> {
+        let ours = blank.strip_suffix(BLANK);
+        let session = ours.map_or("", |_| "sessionStorage.clear();");
+        self.evaluate::<()>(&format!("name = ''; {session} {COLLECT}"))
             .await?;
         self.gather_events().await?;
 
@@ -59,18 +73,15 @@ impl Tab {
         self.is_page_open = false;
 
         let mut origins = of_kind(NAVIGATED).map(|event| &event.params["frame"]["securityOrigin"]);
-        match blank.strip_suffix(BLANK) {
+        match ours {
             // Clearing everything takes many times as long, so it is kept for when it is needed.
             Some(ours) if opened.is_empty() && origins.all(|origin| origin == ours) => {
-                self.clear_storage(ours, SERVED_STORAGE).await?;
-                self.evaluate::<()>("sessionStorage.clear()").await?;
+                self.clear_storage(ours, SERVED_STORAGE).await
             }
             // Chrome takes an origin that it cannot parse to mean all, and then also clears
             // session storage.
-            _ => self.clear_storage("*", "all").await?,
+            _ => self.clear_storage("*", "all").await,
         }
-        self.parked_at = Some(blank.to_owned());
-        Ok(())
     }
 
     async fn clear_storage(&self, origin: &str, kinds: &str) -> Result<(), SampleError> {

@@ -26,7 +26,7 @@ pub(crate) struct Session {
 }
 
 enum Host {
-    Local { log: LogFile, _driver: Driver },
+    Local { log: LogFile, driver: Driver },
     Remote { gateway: Gateway, id: String },
 }
 
@@ -37,7 +37,11 @@ impl Session {
             Some(url) => start_remote(url, options, origin).await?,
             None => start_local(options, origin).await?,
         };
-        let tab = Tab::open(client).await;
+        let process_group = match &host {
+            Host::Local { driver, .. } => Some(driver.process_group),
+            Host::Remote { .. } => None,
+        };
+        let tab = Tab::open(client, process_group).await;
         let tab = tab.map_err(|error| BrowserError::ChromeFailed(error.to_string()))?;
         Ok(Self { tab, host })
     }
@@ -130,13 +134,7 @@ async fn start_programs(
     let client = connect(&driver.url, launch.capabilities()).await;
     let client = client
         .map_err(|cause| BrowserError::ChromeFailed(format!("{cause}\n{}", log.complaints())))?;
-    Ok((
-        client,
-        Host::Local {
-            log,
-            _driver: driver,
-        },
-    ))
+    Ok((client, Host::Local { log, driver }))
 }
 
 async fn start_remote(

@@ -2,6 +2,7 @@
 
 use fantoccini::Client;
 use planlab_rounds::SampleError;
+use rustix::process::Pid;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use url::Url;
@@ -10,14 +11,20 @@ use super::command::cdp;
 use super::events::{Event, TRACED};
 use crate::error::{transient, wrong};
 
-/// A full collection that also empties V8's caches of compiled code.
-pub(super) const COLLECT: &str = "gc({type: 'major', execution: 'sync', flavor: 'last-resort'})";
+/// A full collection that also empties V8's caches of compiled code. It runs in a task of its own,
+/// since stale pointers on a script's stack would sometimes keep the last page and its wasm alive.
+pub(super) const COLLECT: &str = "gc({type: 'major', execution: 'async', flavor: 'last-resort'})";
+
+pub(crate) const CLICK: [&str; 2] = ["mousePressed", "mouseReleased"];
 
 pub(crate) struct Tab {
     pub(super) client: Client,
+    /// The browser's, if it runs on this machine.
+    pub process_group: Option<Pid>,
     /// What was last set, so that a command that would change nothing is not sent.
     throttle: f64,
     height: Option<u32>,
+    reports_metrics: bool,
     /// The blank page that the tab shows, unless it shows a target's.
     pub(super) parked_at: Option<String>,
     /// The handle of the script that runs before each page's own.
@@ -47,9 +54,14 @@ pub(crate) struct MemoryTraits {
 }
 
 impl Tab {
-    pub(super) async fn open(client: Client) -> Result<Self, SampleError> {
+    pub(super) async fn open(
+        client: Client,
+        process_group: Option<Pid>,
+    ) -> Result<Self, SampleError> {
         let mut tab = Self {
             client,
+            process_group,
+            reports_metrics: false,
             throttle: 1.0,
             height: None,
             parked_at: None,
@@ -125,6 +137,20 @@ impl Tab {
         Ok(())
     }
 
+    /// While this is on, each `console.timeStamp` reports the thread's clocks as an event.
+    pub async fn set_metrics(&mut self, is_on: bool) -> Result<(), SampleError> {
+        if self.reports_metrics != is_on {
+            let method = if is_on {
+                "Performance.enable"
+            } else {
+                "Performance.disable"
+            };
+            self.cdp(method, json!({})).await?;
+            self.reports_metrics = is_on;
+        }
+        Ok(())
+    }
+
     /// The viewport is always 1,280 pixels wide.
     pub async fn set_height(&mut self, height: u32) -> Result<(), SampleError> {
         if self.height != Some(height) {
@@ -141,9 +167,9 @@ impl Tab {
         self.cdp("Input.dispatchMouseEvent", event).await.map(drop)
     }
 
-    /// Returns once the page's handlers have run.
-    pub async fn click(&self, [x, y]: [f64; 2]) -> Result<(), SampleError> {
-        for kind in ["mousePressed", "mouseReleased"] {
+    /// Sends some or all of [`CLICK`]. Returns once the page's handlers have run.
+    pub async fn click(&self, [x, y]: [f64; 2], kinds: &[&str]) -> Result<(), SampleError> {
+        for kind in kinds {
             let event = json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1});
             self.cdp("Input.dispatchMouseEvent", event).await?;
         }

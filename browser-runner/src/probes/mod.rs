@@ -2,6 +2,7 @@
 //!
 //! Their JavaScript is in `js/`. It is sent with each call and leaves no names in the page.
 
+pub(crate) mod click;
 pub(crate) mod faults;
 pub(crate) mod keyed;
 pub(crate) mod load;

@@ -1,15 +1,15 @@
-//! Driving js-framework-benchmark's table with the mouse, and timing one click from a trace.
+//! Driving js-framework-benchmark's table with the mouse.
 
 use std::time::Duration;
 
-use planlab_rounds::{Measurement, Metric, Part, SampleError};
+use planlab_rounds::SampleError;
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
-use super::{Result, Script, Visit, trace};
+use super::{Result, Script, Visit};
 use crate::Action;
-use crate::chrome::Tab;
-use crate::error::{transient, wrong};
+use crate::chrome::{CLICK, Tab};
+use crate::error::wrong;
 
 pub(super) const SCRIPT: Script = Script(concat!(
     include_str!("js/check.js"),
@@ -20,78 +20,11 @@ pub(super) const SCRIPT: Script = Script(concat!(
 /// js-framework-benchmark's viewport.
 const HEIGHT: u32 = 800;
 
-const CATEGORIES: [&str; 3] = [
-    "devtools.timeline",
-    "disabled-by-default-devtools.timeline",
-    "blink.user_timing",
-];
-
-/// Gives DevTools the stacks. No rule reads them, and sampling them costs the page time.
-const PROFILER: &str = "disabled-by-default-v8.cpu_profiler";
-
 /// A page that has asked for nothing for this long has loaded.
 const QUIET: Duration = Duration::from_millis(100);
 
-/// Time for the click's frame to begin. A check then queues behind it and cannot delay it.
-const FRAME: Duration = Duration::from_millis(20);
-
-/// Time for work that follows the DOM's change, as js-framework-benchmark allows.
-const SETTLE: Duration = Duration::from_millis(100);
-
 /// The button that every table app has once it is ready.
 pub(super) const RUN: &str = "#run";
-
-/// How the timed click is made.
-pub(crate) struct Timing<'a> {
-    pub throttle: f64,
-    pub start_event: &'a str,
-    /// Milliseconds of busy loop to add to the click.
-    pub stall: f64,
-    pub profile: bool,
-}
-
-/// The measurement, and the trace that it came from.
-pub(crate) async fn time(
-    visit: &mut Visit<'_>,
-    (warm_up, timed): (&[Action], &Action),
-    timing: &Timing<'_>,
-) -> Result<(Measurement, String)> {
-    open(visit).await?;
-    let tab = &mut *visit.tab;
-    perform(tab, warm_up).await?;
-    let point = aim(tab, &timed.selector).await?;
-    SCRIPT.call::<()>(tab, "whenIdle", json!([])).await?;
-    if timing.stall > 0.0 {
-        SCRIPT
-            .call::<()>(
-                tab,
-                "stallNextEvent",
-                json!([timing.start_event, timing.stall]),
-            )
-            .await?;
-    }
-    let profiler = timing.profile.then_some(PROFILER);
-    tab.start_trace(&CATEGORIES.into_iter().chain(profiler).collect::<Vec<_>>())
-        .await?;
-    tab.collect_garbage().await?;
-    tab.set_throttle(timing.throttle).await?;
-
-    tab.click(point).await?;
-    sleep(FRAME).await;
-    check(tab, timed).await?;
-    sleep(SETTLE).await;
-    // Returns once the main thread is free, so that no frame is cut short.
-    tab.evaluate::<()>("undefined").await?;
-
-    tab.set_throttle(1.0).await?;
-    let text = tab.stop_trace().await?;
-    let split = trace::split(&text, timing.start_event).map_err(transient)?;
-    let measurement = Measurement::of(Metric::Time, split.total)
-        .with(Metric::Script, split.script)
-        .with_part(Part::Paint, split.paint)
-        .with_part(Part::Gc, split.gc);
-    Ok((measurement, text))
-}
 
 /// Loads the app, and waits until it can be clicked.
 pub(super) async fn open(visit: &mut Visit<'_>) -> Result<()> {
@@ -102,6 +35,7 @@ pub(super) async fn open(visit: &mut Visit<'_>) -> Result<()> {
 pub(super) async fn begin_loading(visit: &mut Visit<'_>, throttle: f64) -> Result<()> {
     visit.prepare().await?;
     visit.tab.set_height(HEIGHT).await?;
+    visit.tab.set_metrics(false).await?;
     visit.tab.set_throttle(throttle).await?;
     visit.open("").await
 }
@@ -137,7 +71,7 @@ pub(super) async fn perform(
 
 async fn click_and_check(tab: &mut Tab, action: &Action) -> Result<()> {
     let point = aim(tab, &action.selector).await?;
-    tab.click(point).await?;
+    tab.click(point, &CLICK).await?;
     check(tab, action).await
 }
 
@@ -147,7 +81,7 @@ async fn has_rows(tab: &Tab) -> Result<bool> {
     Ok(unmet.is_none())
 }
 
-async fn aim(tab: &mut Tab, selector: &str) -> Result<[f64; 2]> {
+pub(super) async fn aim(tab: &mut Tab, selector: &str) -> Result<[f64; 2]> {
     tab.awaited = format!("the click on `{selector}`");
     let Some(point) = SCRIPT.call(tab, "centreOf", json!([selector])).await? else {
         return Err(wrong(format!(
@@ -158,7 +92,7 @@ async fn aim(tab: &mut Tab, selector: &str) -> Result<[f64; 2]> {
     Ok(point)
 }
 
-async fn check(tab: &Tab, action: &Action) -> Result<()> {
+pub(super) async fn check(tab: &Tab, action: &Action) -> Result<()> {
     let checks = json!(action.checks);
     let Some(unmet) = await_checks(tab, &checks).await? else {
         return Ok(());

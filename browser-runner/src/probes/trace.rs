@@ -29,6 +29,13 @@ const GC_PREFIXES: [&str; 4] = ["MinorGC", "MajorGC", "V8.GC", "CppGC."];
 /// The longest wait for an animation frame that an app is charged for, in microseconds.
 const ONE_FRAME: f64 = 16_000.0;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Clock {
+    Wall,
+    /// The CPU time of the page's main thread.
+    Thread,
+}
+
 /// Milliseconds. Idle time is only in `total`, and the others can overlap.
 #[derive(Debug, PartialEq)]
 pub(super) struct Split {
@@ -36,6 +43,9 @@ pub(super) struct Split {
     pub script: f64,
     pub paint: f64,
     pub gc: f64,
+    /// When the click began and its last frame ended, on the wall clock.
+    pub span: [f64; 2],
+    pub has_timer: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -58,6 +68,9 @@ struct Event {
     tid: i64,
     ts: f64,
     dur: f64,
+    /// The same two in the thread's CPU time.
+    tts: f64,
+    tdur: f64,
     args: Args,
 }
 
@@ -86,13 +99,17 @@ impl Event {
     }
 }
 
-pub(super) fn split(trace: &str, start_event: &str) -> Result<Split, TraceError> {
+pub(super) fn split(trace: &str, start_event: &str, clock: Clock) -> Result<Split, TraceError> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Trace {
         trace_events: Vec<Event>,
     }
-    let events = serde_json::from_str::<Trace>(trace)?.trace_events;
+    let mut events = serde_json::from_str::<Trace>(trace)?.trace_events;
+    if clock == Clock::Thread {
+        let Event { pid, tid, .. } = *only_click(&events, start_event)?;
+        events.retain(|event| (event.pid, event.tid) == (pid, tid));
+    }
     let click = only_click(&events, start_event)?;
     let commit = last_commit_of(click, &events)?;
     let during: Vec<&Event> = events
@@ -100,15 +117,21 @@ pub(super) fn split(trace: &str, start_event: &str) -> Result<Split, TraceError>
         .filter(|event| (click.ts..=commit.end()).contains(&event.ts))
         .collect();
     let milliseconds = |counts: &dyn Fn(&Event) -> bool| {
-        outermost_length(during.iter().copied().filter(|event| counts(event))) / 1000.0
+        outermost_length(during.iter().copied().filter(|event| counts(event)), clock) / 1000.0
     };
     let is_gc = |event: &Event| {
         GC_PREFIXES
             .iter()
             .any(|prefix| event.name.starts_with(prefix))
     };
+    let total = match clock {
+        Clock::Wall => commit.end() - click.ts - excess_wait(click, commit, &during),
+        Clock::Thread => commit.tts + commit.tdur - click.tts,
+    };
     Ok(Split {
-        total: (commit.end() - click.ts - excess_wait(click, commit, &during)) / 1000.0,
+        span: [click.ts, commit.end()].map(|time| time / 1000.0),
+        has_timer: during.iter().any(|event| event.is(&["TimerFire"])),
+        total: total / 1000.0,
         script: milliseconds(&|event| {
             event.dispatches(start_event) || (event.is(&SCRIPT) && !event.is_probe())
         }),
@@ -188,13 +211,16 @@ fn excess_wait(click: &Event, commit: &Event, during: &[&Event]) -> f64 {
 }
 
 /// The total length of the events that do not lie wholly inside another.
-fn outermost_length<'a>(events: impl Iterator<Item = &'a Event>) -> f64 {
+fn outermost_length<'a>(events: impl Iterator<Item = &'a Event>, clock: Clock) -> f64 {
     let mut events: Vec<_> = events.collect();
     events.sort_by(|a, b| a.ts.total_cmp(&b.ts).then(b.dur.total_cmp(&a.dur)));
     let (mut length, mut reached) = (0.0, f64::MIN);
     for event in events {
         if event.end() > reached {
-            length += event.dur;
+            length += match clock {
+                Clock::Wall => event.dur,
+                Clock::Thread => event.tdur,
+            };
             reached = event.end();
         }
     }
@@ -221,7 +247,11 @@ mod tests {
             event
         };
         let events: Vec<_> = events.iter().map(event).collect();
-        split(&json!({"traceEvents": events}).to_string(), "click")
+        split(
+            &json!({"traceEvents": events}).to_string(),
+            "click",
+            Clock::Wall,
+        )
     }
 
     fn total(events: &[(&str, u32, u32)]) -> f64 {
@@ -251,9 +281,29 @@ mod tests {
                 total,
                 script,
                 paint,
-                gc
+                gc,
+                span: [100.0, 140.0],
+                has_timer: false
             }
         );
+    }
+
+    #[test]
+    fn thread_time_leaves_out_pauses_and_other_threads() {
+        let event = |name: &str, tid: u32, [ts, dur, tts, tdur]: [u32; 4]| {
+            let data = json!({"data": {"type": "click"}});
+            json!({"name": name, "ph": "X", "tid": tid, "args": data,
+                "ts": ts * 1000, "dur": dur * 1000, "tts": tts * 1000, "tdur": tdur * 1000})
+        };
+        let events = [
+            event("EventDispatch", 1, [100, 40, 7, 5]),
+            event("Layout", 1, [160, 80, 13, 10]),
+            event("Commit", 2, [245, 1, 900, 1]),
+            event("Commit", 1, [250, 8, 24, 1]),
+        ];
+        let trace = json!({"traceEvents": events}).to_string();
+        let split = split(&trace, "click", Clock::Thread).unwrap();
+        assert_eq!([split.total, split.script, split.paint], [18.0, 5.0, 11.0]);
     }
 
     #[test]

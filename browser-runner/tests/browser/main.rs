@@ -1,6 +1,8 @@
 //! The browser executor against a real Chrome, on pages whose behaviour is planted.
 
 mod catalogue;
+#[cfg(target_os = "linux")]
+mod duets;
 mod failures;
 mod host;
 mod isolation;

@@ -81,6 +81,11 @@ impl Lab {
     }
 
     pub fn with(options: Options, targets: impl Into<Vec<Target>>) -> Self {
+        // The second browser is then started only by a test that asks for a duet.
+        let options = Options {
+            solo: true,
+            ..options
+        };
         Self {
             executor: BrowserExecutor::start(options, targets.into(), workloads()).unwrap(),
             throttle: Some(1.0),

@@ -3,8 +3,8 @@
 use planlab_contestants::default_workloads;
 use planlab_reports::{Report, plain};
 use planlab_rounds::{
-    Comparison, Decision, Executor, Measurement, Recorder, Request, Run, SampleError, Verdict,
-    check_directory,
+    Comparison, Decision, DuetResult, Executor, Measurement, Recorder, Request, Run, SampleError,
+    Verdict, check_directory,
 };
 
 use crate::console;
@@ -47,14 +47,20 @@ struct Pair<'a> {
     candidate: usize,
 }
 
+impl Pair<'_> {
+    fn redirect<'a>(&self, request: &Request<'a>) -> Request<'a> {
+        let target = [0, self.candidate][request.target];
+        Request { target, ..*request }
+    }
+}
+
 impl Executor for Pair<'_> {
     fn sample(&mut self, request: &Request<'_>) -> Result<Measurement, SampleError> {
-        let target = if request.target == 0 {
-            0
-        } else {
-            self.candidate
-        };
-        self.executor.sample(&Request { target, ..*request })
+        self.executor.sample(&self.redirect(request))
+    }
+
+    fn duet(&mut self, requests: &[Request<'_>; 2]) -> DuetResult {
+        self.executor.duet(&requests.map(|it| self.redirect(&it)))
     }
 }
 

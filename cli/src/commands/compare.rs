@@ -7,7 +7,9 @@ use anyhow::{Context, bail, ensure};
 use clap::Parser;
 use planlab_bench::catalogue::{Kind, Workload};
 use planlab_browser_runner::Options;
-use planlab_rounds::{Executor, Decision, MOST_TARGETS, Recorder, Run, check_directory, digest};
+use planlab_rounds::{
+    Decision, Executor, MOST_TARGETS, Method, Recorder, Run, check_directory, digest,
+};
 
 use crate::flags::{self, Builds, Chrome, Sampling};
 use crate::lab::{self, Lab};
@@ -15,7 +17,7 @@ use crate::status::{self, Status};
 use crate::{Cli, Command, console};
 
 /// The quick set ends within 5 minutes, with time for the browser's start and a slow last block.
-const QUICK_SET_SECONDS: f64 = 270.0;
+const QUICK_SET_SECONDS: f64 = 285.0;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -211,7 +213,12 @@ fn repeated(earlier: &Run, given: Args) -> anyhow::Result<Args> {
 }
 
 /// `earlier`, if the new samples may be pooled with its own.
-fn continued(mut earlier: Run, now: Run, sampling: &Sampling, executor: &mut dyn Executor) -> anyhow::Result<Run> {
+fn continued(
+    mut earlier: Run,
+    now: Run,
+    sampling: &Sampling,
+    executor: &mut dyn Executor,
+) -> anyhow::Result<Run> {
     let rows = |run: &Run| -> Vec<_> {
         run.rows
             .iter()
@@ -221,6 +228,10 @@ fn continued(mut earlier: Run, now: Run, sampling: &Sampling, executor: &mut dyn
     let differences = [
         ("targets", earlier.targets != now.targets),
         ("workloads or throttles", rows(&earlier) != rows(&now)),
+        (
+            "use of --solo",
+            sampling.solo && earlier.rows.iter().any(|row| row.method == Method::Duet),
+        ),
         ("shard", earlier.settings.shard != now.settings.shard),
         (
             "machine, browser or planlab",

@@ -50,6 +50,39 @@ fn base_is_compared_with_plan_in_throttled_chrome() {
     );
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_page_is_timed_in_duets_unless_it_waits_or_solo_is_asked_for() {
+    let desk = Desk::new();
+    let pages = [
+        (
+            "works",
+            "for (let step = 0; step < 2e7; step++) self.kept = step",
+        ),
+        ("waits", "await new Promise((go) => setTimeout(go, 200))"),
+    ];
+    for (name, body) in pages {
+        let script = format!("performance.mark(':start'); {body}; performance.mark(':done')");
+        desk.write(
+            &format!("{name}/index.html"),
+            &format!("<script type=module>{script}</script>"),
+        );
+    }
+    for (arguments, method, words) in [
+        ("works works", "duet", "CPU ms"),
+        ("works works --solo", "solo", "wall-clock time"),
+        ("works waits", "solo", "waits waits for something"),
+    ] {
+        desk.run(&format!(
+            "planlab compare {arguments} --throttle 2 --budget 0"
+        ))
+        .exits(0)
+        .says(words);
+        assert_eq!(desk.summary("planlab-report")[0]["method"], method);
+    }
+    assert!(desk.summary("planlab-report")[0]["candidate_value"].as_f64() > Some(199.0));
+}
+
 #[test]
 fn a_scenario_is_two_rows_and_a_wrong_dom_is_never_a_timing() {
     let desk = Desk::new();

@@ -79,5 +79,7 @@ fn not_after_the_folder_was_rebuilt() {
     desk.page("app", 20);
     desk.run(compare).exits(0);
     desk.page("app", 30);
-    desk.run(compare).exits(2).says("/index.html of app has changed");
+    desk.run(compare)
+        .exits(2)
+        .says("/index.html of app has changed");
 }

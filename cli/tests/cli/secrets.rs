@@ -12,8 +12,12 @@ fn credentials_reach_no_file_and_no_message() {
     std::thread::spawn(move || listener.incoming().for_each(drop));
     let desk = Desk::new();
     let targets = format!("http://ann:s3cret%40@{host}/a http://s3cret-token@{host}/b");
-    let ran = desk.run(&format!("planlab compare {targets} --out out")).exits(3);
+    let ran = desk
+        .run(&format!("planlab compare {targets} --out out"))
+        .exits(3);
     assert!(!(ran.stdout + &ran.stderr).contains("s3cret"));
-    desk.run("grep -rl CREDENTIALS@ out").exits(0).says("run.json");
+    desk.run("grep -rl CREDENTIALS@ out")
+        .exits(0)
+        .says("run.json");
     desk.run("grep -r s3cret out").exits(1);
 }

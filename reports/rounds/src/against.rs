@@ -86,6 +86,7 @@ fn add_row(run: &mut Run, (workload, target, metric): Key, outcomes: [&Outcome; 
     run.rows
         .push(Row::new(format!("{workload} ({target})"), &[metric]));
     let sample = |(target, outcome): (usize, &Outcome)| Sample {
+        partner: None,
         row,
         target,
         block: 0,

@@ -1,25 +1,82 @@
-//! What each row has spent, and whether it may have another block.
+//! What each row has spent, and which row may have the next block.
 
-use std::ops::Range;
+use crate::assessment::Assessment;
+use crate::{History, Method, Run};
 
-use crate::comparison::Assessment;
-use crate::{History, Run};
-
-pub(crate) const BLOCKS_OF_AN_INTERVAL: usize = 2;
+const BLOCKS_OF_AN_INTERVAL: usize = 2;
 
 pub(crate) struct RowState {
     pub history: History,
+    /// The first is that of target 1.
+    candidates: Vec<Candidate>,
+}
+
+struct Candidate {
     /// Complete blocks.
-    pub blocks: usize,
-    pub is_closed: bool,
+    blocks: usize,
+    is_closed: bool,
+    /// As it was when the candidate was last assessed.
+    doubt: f64,
+}
+
+impl From<Assessment> for Candidate {
+    fn from(assessment: Assessment) -> Self {
+        Self {
+            blocks: assessment.blocks,
+            is_closed: assessment.is_closed,
+            doubt: assessment.doubt(),
+        }
+    }
 }
 
 impl RowState {
-    /// Whether the row is open, and is owed another block or should end one within `seconds` in all.
-    pub fn has_room(&self, run: &Run, seconds: f64) -> bool {
-        let per_block = self.history.seconds / self.blocks as f64;
-        !self.is_closed
-            && (self.blocks < blocks_owed(run) || self.history.spent() + per_block <= seconds)
+    fn new(run: &Run, row: usize, history: History) -> Self {
+        let mut state = Self {
+            history,
+            candidates: Vec::new(),
+        };
+        state.assess(run, row);
+        state
+    }
+
+    pub fn assess(&mut self, run: &Run, row: usize) {
+        let assessments = Assessment::of_row(run, row, &self.history);
+        self.candidates = assessments.into_iter().map(Candidate::from)
+            .collect();
+    }
+
+    /// Counts a complete block. Returns whether the row was assessed, which is done only when that
+    /// may change something, since it reads all samples.
+    pub fn end_block(&mut self, run: &Run, row: usize, lost_a_target: bool) -> bool {
+        let (looks, mut is_due) = (self.history.looks(run), lost_a_target);
+        for candidate in self.candidates.iter_mut().filter(|it| !it.is_closed) {
+            candidate.blocks += 1;
+            is_due |= candidate.blocks <= BLOCKS_OF_AN_INTERVAL
+                || looks.share_at(candidate.blocks).is_some();
+        }
+        if is_due {
+            self.assess(run, row);
+        }
+        is_due
+    }
+
+    /// Whether the candidate `target` is still in the row, and still without its answer.
+    pub fn is_open(&self, run: &Run, target: usize) -> bool {
+        !self.candidates[target - 1].is_closed && self.history.ending(run, target).is_none()
+    }
+
+    fn open(&self) -> impl Iterator<Item = &Candidate> {
+        self.candidates.iter().filter(|it| !it.is_closed)
+    }
+
+    /// The complete blocks of the open candidate that has most. `None` once all are closed.
+    fn blocks(&self) -> Option<usize> {
+        self.open().map(|it| it.blocks).max()
+    }
+
+    /// How fast more time would lessen the row's doubt, which falls as one over the time spent.
+    fn promise(&self) -> f64 {
+        self.open().map(|it| it.doubt).sum::<f64>() / self.history.seconds
     }
 }
 
@@ -39,15 +96,7 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     pub fn of(run: &Run) -> Self {
-        let state = |(row, history)| {
-            let assessment = Assessment::new(run, row, &history);
-            let blocks = assessment.comparisons.iter().map(|it| it.blocks);
-            RowState {
-                history,
-                blocks: blocks.max().unwrap_or(0),
-                is_closed: assessment.is_closed,
-            }
-        };
+        let state = |(row, history)| RowState::new(run, row, history);
         let histories = History::of_rows(run).into_iter().enumerate();
         Self {
             rows: histories.map(state).collect(),
@@ -58,27 +107,36 @@ impl Ledger {
         self.rows.iter().map(|row| row.history.spent()).sum()
     }
 
-    /// The seconds in all that each open row among `rows` may have, if they share what is left.
-    pub fn allowance(&self, run: &Run, rows: Range<usize>) -> f64 {
-        let budget = run.settings.budget;
-        let Some(total) = run.settings.total_budget else {
-            return budget;
-        };
-        let open = || self.rows[rows.clone()].iter().filter(|row| !row.is_closed);
-        let theirs: f64 = open().map(|row| row.history.spent()).sum();
-        budget.min((total - self.seconds_spent() + theirs) / open().count().max(1) as f64)
-    }
-
-    /// Whether the run is not over until `row` has had another block.
+    /// Whether the run is not over until `row` has had another block: it is open, and is owed one
+    /// or should end one within the budgets.
     pub fn is_waiting(&self, run: &Run, row: usize) -> bool {
-        self.rows[row].has_room(run, self.allowance(run, row..row + 1))
+        let (state, settings) = (&self.rows[row], &run.settings);
+        let mut left = settings.budget - state.history.spent();
+        if let Some(total) = settings.total_budget {
+            left = left.min(total - self.seconds_spent());
+        }
+        state.blocks().is_some_and(|blocks| {
+            blocks < blocks_owed(run) || state.history.seconds / blocks as f64 <= left
+        })
     }
 
-    /// Of the rows that wait for a block, the one with the fewest.
+    /// The row to go on with, where the rows share their time. All get an interval first, and then
+    /// the time goes where it narrows an interval most.
     pub fn neediest_row(&self, run: &Run) -> Option<usize> {
-        (0..self.rows.len())
-            .filter(|&row| self.is_waiting(run, row))
-            .min_by_key(|&row| self.rows[row].blocks)
+        let need = |&row: &usize| {
+            let state = &self.rows[row];
+            match BLOCKS_OF_AN_INTERVAL.saturating_sub(state.blocks().unwrap_or(0)) {
+                0 => (0, state.promise()),
+                missing => (missing, 0.0),
+            }
+        };
+        // Of rows with equal needs, `max_by` gives the last.
+        let rows = (0..self.rows.len()).rev();
+        rows.filter(|&row| self.is_waiting(run, row))
+            .max_by(|a, b| {
+                let (a, b) = (need(a), need(b));
+                a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))
+            })
     }
 
     /// How long the run will go on if no row closes early, while a block of `current` has `pending`
@@ -95,14 +153,20 @@ impl Ledger {
         let usual = crate::stats::mean(measured.filter_map(pace)).unwrap_or(0.0);
 
         let (mut owed, mut allowed) = (0.0, 0.0);
-        for (index, row) in self.rows.iter().enumerate().filter(|it| !it.1.is_closed) {
+        for (index, row) in self.rows.iter().enumerate() {
+            let Some(blocks) = row.blocks() else {
+                continue;
+            };
             let per_sample = pace(row).unwrap_or(usual);
-            let targets =
-                (0..run.targets.len()).filter(|&it| row.history.ending(run, it).is_none());
-            let per_round = per_sample * targets.count() as f64;
+            let candidates = (1..run.targets.len()).filter(|&it| row.is_open(run, it));
+            let samples = match (row.history.method, candidates.count()) {
+                (Method::Duet, candidates) => 2 * candidates,
+                (_, candidates) => 1 + candidates,
+            };
+            let per_round = per_sample * samples as f64;
             let (begun, rest_of_block) = match index == current {
-                true => (row.blocks + 1, per_sample * pending as f64),
-                false => (row.blocks, 0.0),
+                true => (blocks + 1, per_sample * pending as f64),
+                false => (blocks, 0.0),
             };
             if run.rows[index].is_exact() {
                 owed += if begun == 0 { per_round } else { rest_of_block };

@@ -3,19 +3,16 @@
 use serde::Serialize;
 
 use crate::history::{Block, History};
-use crate::stats::{self, Estimate, Quad, looks};
-use crate::{Measurement, Metric, Outcome, Run, Settings};
+use crate::stats::looks::{BLOCKS_TO_SEE_A_RARE_COST, Looks};
+use crate::stats::{self, Estimate, Quad, Spread};
+use crate::{Measurement, Metric, Outcome, Run};
 
-/// The chance that a run on identical code holds any `better` or `worse`. The promise is 5%, and
-/// the rest is room for noise that is not normal.
-const FALSE_VERDICTS: f64 = 0.04;
+/// The chance that a run on identical code has any row that is `better` or `worse`. The promise
+/// is 5%, and the rest is for the geometric means.
+pub(crate) const FALSE_VERDICTS: f64 = 0.04;
 /// An interval within this of no change is `same`.
 const SAME_WITHIN: f64 = 0.02;
-/// From this many blocks on, the first is left out as a warm-up, whatever it measured.
-const WARM_UP_FROM: usize = 5;
-/// Fewer blocks than this miss a cost that hits one load in five over 3% of the time.
-const BLOCKS_TO_SEE_A_RARE_COST: usize = 8;
-/// What +50% on one load in five adds. An interval over fewer blocks is widened by it.
+/// What +50% on one load in five adds. An interval over too few blocks to see that is widened by it.
 const RARE_COST: f64 = 0.10;
 /// A timing must span this many steps of its timer, on one side at least.
 const FEWEST_TIMER_STEPS: f64 = 10.0;
@@ -116,6 +113,11 @@ pub struct Comparison {
     /// The standard deviation of a block's log ratio.
     #[serde(skip)]
     noise: Option<f64>,
+    #[serde(skip)]
+    looks: Looks,
+    /// What this row adds to the doubt about a mean of several. It has one if it has an interval.
+    #[serde(skip)]
+    pub spread: Option<Spread>,
     /// Whether the baseline was asked for the row and never gave this metric.
     #[serde(skip)]
     baseline_lacks_it: bool,
@@ -144,7 +146,7 @@ impl Comparison {
         }
     }
 
-    fn interval_against(&self, percent: f64) -> Standing {
+    pub(crate) fn interval_against(&self, percent: f64) -> Standing {
         let Some([low, high]) = self.interval() else {
             // Only a count that rose from zero is worse and has no interval.
             return match self.verdict {
@@ -172,34 +174,16 @@ impl Comparison {
     pub fn blocks_to_find(&self, percent: f64) -> Option<usize> {
         let change = (percent / 100.0).ln_1p();
         let is_enough = |&(blocks, share): &(usize, f64)| {
-            let compared = blocks - usize::from(blocks >= WARM_UP_FROM);
+            let compared = blocks - self.looks.warm_up(blocks);
             let reach = stats::reach(compared, FALSE_VERDICTS * share);
             self.noise
                 .is_some_and(|noise| noise * reach + allowance(self.metric, compared) < change)
         };
-        looks::plan()
+        self.looks
+            .plan()
             .take_while(|look| look.0 < 1 << 24)
             .find(is_enough)
             .map(|look| look.0)
-    }
-
-    /// Whether the comparison has the answer that `settings` ask for, or can never have it.
-    fn is_settled(&self, settings: &Settings) -> bool {
-        if self.cause.is_some() || self.limit.is_some() {
-            return true;
-        }
-        let (is_answered, passes) = match settings.fail_above {
-            Some(percent) => {
-                let standing = self.interval_against(percent);
-                (standing != Standing::Unknown, standing == Standing::Within)
-            }
-            None => (
-                self.verdict != Verdict::Unresolved,
-                self.verdict == Verdict::Better,
-            ),
-        };
-        let is_too_soon = !self.metric.is_exact() && self.blocks < settings.blocks_to_pass;
-        is_answered && !(passes && is_too_soon)
     }
 
     fn end(&mut self, verdict: Verdict, cause: String) {
@@ -216,11 +200,12 @@ impl Comparison {
         self.verdict = Verdict::of([ratio, ratio], self.metric);
         self.ratio = ratio.is_finite().then_some(ratio);
         (self.low, self.high) = (self.ratio, self.ratio);
+        self.spread = self.ratio.map(|_| Spread::EXACT);
     }
 
     fn set_sampled(&mut self, blocks: &[Block], alpha: f64) {
         let metric = self.metric;
-        let blocks = &blocks[usize::from(blocks.len() >= WARM_UP_FROM)..];
+        let blocks = &blocks[self.looks.warm_up(blocks.len())..];
         let loads = || blocks.iter().flat_map(|block| block.loads.as_flattened());
         let step = match metric {
             Metric::Memory => MEMORY_STEP,
@@ -245,6 +230,7 @@ impl Comparison {
             baseline: block.loads[0].map(value),
             candidate: block.loads[1].map(value),
             baseline_first: block.baseline_first,
+            is_duet: block.is_duet,
         };
         let quads: Vec<Quad> = blocks.iter().map(quad).collect();
         let is_readable = loads().all(|load| value(load) >= f64::MIN_POSITIVE);
@@ -274,7 +260,8 @@ impl Comparison {
             && let Some(margin) = estimate.margin(alpha)
         {
             self.noise = Some(estimate.noise);
-            let margin = margin.max((step / lower).ln_1p()) + allowance(metric, quads.len());
+            let (least, allowance) = ((step / lower).ln_1p(), allowance(metric, quads.len()));
+            let margin = margin.max(least) + allowance;
             let interval = [-margin, margin].map(|end| (estimate.log_ratio + end).exp());
             match Verdict::of(interval, metric) {
                 // The capped side may be capable of far more.
@@ -282,6 +269,7 @@ impl Comparison {
                 verdict => {
                     self.verdict = verdict;
                     [self.low, self.high] = interval.map(Some);
+                    self.spread = Some(estimate.spread(least + allowance));
                     self.smallest_change =
                         (verdict == Verdict::Unresolved).then(|| margin.exp_m1());
                 }
@@ -299,56 +287,7 @@ fn allowance(metric: Metric, blocks: usize) -> f64 {
     }
 }
 
-/// What a row's samples say so far.
-pub(crate) struct Assessment {
-    /// By candidate, then by metric.
-    pub comparisons: Vec<Comparison>,
-    /// Whether the row has its answer, so that it needs no more blocks.
-    pub is_closed: bool,
-}
-
-impl Assessment {
-    pub fn new(run: &Run, row: usize, history: &History) -> Self {
-        let alpha = FALSE_VERDICTS / run.sampled_comparisons().max(1) as f64;
-        let blocks: Vec<Vec<Block>> = (1..run.targets.len())
-            .map(|candidate| history.blocks(run, candidate))
-            .collect();
-        let compare_all = |share: f64| -> Vec<Comparison> {
-            let metrics = &run.rows[row].metrics;
-            let pairs = (1..)
-                .zip(&blocks)
-                .flat_map(|pair| metrics.iter().map(move |m| (pair, *m)));
-            let compare = |((target, blocks), metric): ((usize, &Vec<Block>), Metric)| {
-                compare(run, row, history, target, metric, blocks, alpha * share)
-            };
-            pairs.map(compare).collect()
-        };
-
-        let complete = blocks.iter().map(Vec::len).max().unwrap_or(0);
-        if let Some(share) = looks::share_at(complete) {
-            let comparisons = compare_all(share);
-            if comparisons.iter().all(|it| it.is_settled(&run.settings)) {
-                return Self {
-                    comparisons,
-                    is_closed: true,
-                };
-            }
-        }
-        // Between looks, only what is not a matter of chance may close the row.
-        let comparisons = compare_all(looks::share_left(complete));
-        let is_closed = comparisons.iter().all(|comparison| {
-            comparison.cause.is_some()
-                || comparison.limit == Some(Limit::FpsCap)
-                || (comparison.metric.is_exact() && comparison.is_settled(&run.settings))
-        });
-        Self {
-            comparisons,
-            is_closed,
-        }
-    }
-}
-
-fn compare(
+pub(crate) fn compare(
     run: &Run,
     row: usize,
     history: &History,
@@ -379,6 +318,8 @@ fn compare(
         baseline_is_capped: false,
         rounds: None,
         noise: None,
+        looks: history.looks(run),
+        spread: None,
         target,
     };
     for side in [0, target] {

@@ -14,12 +14,21 @@ pub trait Executor {
     /// Measures every metric of `request.row` on one target, and checks the result.
     fn sample(&mut self, request: &Request<'_>) -> Result<Measurement, SampleError>;
 
-    /// Called before `earlier` is resumed. Says what has changed, if new samples would be of
+    /// Measures two targets at the same time, for [`Method::Duet`].
+    fn duet(&mut self, _requests: &[Request<'_>; 2]) -> DuetResult {
+        let (needs, reason) = (Method::Solo, "a duet is not possible here".into());
+        Err((0, SampleError::Unfit { needs, reason }))
+    }
+
+    /// Called before `earlier` is resumed. Names what has changed, if new samples would be of
     /// another build than its own.
     fn recall(&mut self, _earlier: &Run) -> Result<(), String> {
         Ok(())
     }
 }
+
+/// Both samples of a duet, or else the position of the request that failed, and why.
+pub type DuetResult = Result<[Measurement; 2], (usize, SampleError)>;
 
 /// The sample that the schedule wants next.
 #[derive(Debug, Clone, Copy)]
@@ -38,10 +47,12 @@ pub struct Request<'a> {
     pub timeout: Duration,
 }
 
-/// How a row's samples are taken. A row begins with the default, and only moves down this list.
+/// How a row's samples are taken. A row begins with its own [`Row::method`], and only moves down this list.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Method {
+    /// Two pages at once on one core, under the row's throttle, in their main threads' CPU time.
+    Duet,
     /// One page at a time, under the row's throttle.
     #[default]
     Solo,
@@ -50,9 +61,14 @@ pub enum Method {
 }
 
 impl Method {
+    pub(crate) fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+
     /// The words that follow "was measured" in a report.
     pub fn label(self) -> &'static str {
         match self {
+            Self::Duet => "in duets",
             Self::Solo => "one page at a time",
             Self::Unthrottled => "without a throttle",
         }

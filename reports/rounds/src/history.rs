@@ -1,6 +1,7 @@
 //! One row's samples, sorted into blocks. The schedule and the report both read a run through it.
 
-use crate::{Measurement, Method, Outcome, Run, Sample};
+use crate::stats::looks::Looks;
+use crate::{Measurement, Method, Outcome, Row, Run, Sample};
 
 /// Positions in [`Run::samples`], so that a history can grow along with its run.
 #[derive(Debug, Default)]
@@ -23,12 +24,17 @@ pub(crate) struct Block<'a> {
     /// The baseline's first and second load, then the candidate's.
     pub loads: [[&'a Measurement; 2]; 2],
     pub baseline_first: bool,
+    pub is_duet: bool,
 }
 
 impl History {
     /// The history of each row.
     pub fn of_rows(run: &Run) -> Vec<Self> {
-        let mut histories: Vec<Self> = run.rows.iter().map(|_| Self::default()).collect();
+        let begin = |row: &Row| Self {
+            method: row.method,
+            ..Self::default()
+        };
+        let mut histories: Vec<Self> = run.rows.iter().map(begin).collect();
         for (index, sample) in run.samples.iter().enumerate() {
             histories[sample.row].push(index, sample);
         }
@@ -49,6 +55,10 @@ impl History {
             }
             Outcome::Measured(_) | Outcome::Retried(_) => {}
         }
+    }
+
+    pub(crate) fn looks(&self, run: &Run) -> Looks {
+        Looks::of(&run.settings, self.method)
     }
 
     /// What all of the row's attempts took.
@@ -107,8 +117,9 @@ impl History {
                 let Outcome::Measured(measurement) = &sample.outcome else {
                     return None;
                 };
-                [0, candidate]
-                    .contains(&sample.target)
+                // The baseline plays a duet with each candidate, and only that one's counts.
+                let is_ours = |target| target == 0 || target == candidate;
+                (is_ours(sample.target) && sample.partner.is_none_or(is_ours))
                     .then_some((sample.target, measurement))
             });
             let [a, b, c, d] = [loads.next()?, loads.next()?, loads.next()?, loads.next()?];
@@ -122,6 +133,7 @@ impl History {
             (a.0 == d.0 && b.0 == c.0 && a.0 != b.0).then_some(Block {
                 loads,
                 baseline_first,
+                is_duet: self.method == Method::Duet,
             })
         };
         self.samples

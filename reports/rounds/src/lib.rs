@@ -14,6 +14,7 @@
 //! ```
 
 mod against;
+mod assessment;
 mod budget;
 mod check;
 mod comparison;
@@ -31,7 +32,7 @@ pub use against::against;
 pub use check::{Check, Expect};
 pub use comparison::{Comparison, Limit, Standing, Verdict};
 pub use error::Error;
-pub use executor::{Executor, Failure, Method, Request, SampleError};
+pub use executor::{DuetResult, Executor, Failure, Method, Request, SampleError};
 pub use gate::{Decision, Status};
 pub use history::History;
 pub use output::{Recorder, check_directory, digest, write_report};

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::comparison::Assessment;
-use crate::{Comparison, History, Measurement, Method, Part, Row, Run, Verdict, stats};
+use crate::assessment::Assessment;
+use crate::{Comparison, History, Measurement, Method, Metric, Part, Row, Run, Verdict, stats};
 
 /// One run or several, assessed. Each row keeps to its own samples: nothing is pooled.
 pub struct Results {
@@ -32,8 +32,8 @@ impl Results {
         }
         let assess = |run: &Run| {
             let result = |(row, history)| {
-                let comparisons = Assessment::new(run, row, &history).comparisons;
-                (history, comparisons)
+                let candidates = Assessment::of_row(run, row, &history).into_iter();
+                (history, candidates.flat_map(|it| it.comparisons).collect())
             };
             History::of_rows(run)
                 .into_iter()
@@ -118,6 +118,19 @@ impl<'a> RowResult<'a> {
         match self.history.method {
             Method::Unthrottled => 1.0,
             _ => self.row.throttle,
+        }
+    }
+
+    /// Whether its timings are the main thread's CPU time in duets, and not the wall clock's.
+    pub fn is_in_duets(&self) -> bool {
+        self.history.method == Method::Duet
+    }
+
+    /// The metric's unit, which for a timing also tells the clock.
+    pub fn unit(&self, metric: Metric) -> &'static str {
+        match metric {
+            Metric::Time | Metric::Script if self.is_in_duets() => "CPU ms",
+            _ => metric.unit(),
         }
     }
 

@@ -1,16 +1,16 @@
 //! Decides which sample comes next, and when to stop.
 //!
-//! A block is the targets in a random order and then in the reverse: A,B,C,C,B,A. Each row in turn
-//! takes blocks until it is closed or has used its share of the time. What the closed rows left
-//! over then goes to the open ones. All state is derived from the run, so resuming is just calling
+//! A block is the targets in a random order and then in the reverse: A,B,C,C,B,A. In duets it is
+//! each candidate beside the baseline, and then the same in reverse: AB,CA,AC,BA. A candidate that
+//! has its answer is left out. All state is derived from the run, so resuming is just calling
 //! [`measure`] again.
 
 use std::time::{Duration, Instant};
 
-use crate::budget::{BLOCKS_OF_AN_INTERVAL, Ledger};
-use crate::comparison::Assessment;
-use crate::stats::looks;
-use crate::{Error, Executor, Failure, Measurement, Outcome, Request, Run, Sample, SampleError};
+use crate::budget::Ledger;
+use crate::{
+    Error, Executor, Failure, Measurement, Method, Outcome, Request, Run, Sample, SampleError,
+};
 
 /// Attempts at one sample before its target fails the row.
 const ATTEMPTS: usize = 3;
@@ -100,77 +100,88 @@ struct Schedule<'a> {
 
 impl Schedule<'_> {
     fn take_all(&mut self) -> Result<(), Stop> {
-        // Where time is shared, every row gets the two blocks of an interval before any gets more.
-        if self.run.settings.total_budget.is_some() {
-            while let Some(row) = self.ledger.neediest_row(self.run)
-                && self.ledger.rows[row].blocks < BLOCKS_OF_AN_INTERVAL
-            {
-                self.take_block(row)?;
+        if self.run.settings.total_budget.is_none() {
+            for row in 0..self.run.rows.len() {
+                while self.ledger.is_waiting(self.run, row) {
+                    self.take_block(row)?;
+                }
             }
         }
-        let rows = self.run.rows.len();
-        for row in 0..rows {
-            let allowance = self.ledger.allowance(self.run, row..rows);
-            while self.ledger.rows[row].has_room(self.run, allowance) {
-                self.take_block(row)?;
-            }
-        }
+        // A row keeps its turn until it is next assessed, since a change of rows disturbs a browser.
         while let Some(row) = self.ledger.neediest_row(self.run) {
-            self.take_block(row)?;
+            while !self.take_block(row)? && self.ledger.is_waiting(self.run, row) {}
         }
         Ok(())
     }
 
     /// Whether a sample of `target` can still tell anything about the row.
     fn is_wanted(&self, row: usize, target: usize) -> bool {
-        let history = &self.ledger.rows[row].history;
-        let is_in = |target| history.ending(self.run, target).is_none();
-        let mut candidates = 1..self.run.targets.len();
-        let has_skipped = |it| matches!(history.ending(self.run, it), Some(Outcome::Skipped(_)));
-        // A gate must know whether a row that the candidates lack is one that the baseline has.
-        let may_be_lost = target == 0
-            && candidates.clone().any(has_skipped)
-            && !history.has_answered(self.run, 0);
-        is_in(0) && is_in(target) && (candidates.any(is_in) || may_be_lost)
+        let state = &self.ledger.rows[row];
+        let ending = |target| state.history.ending(self.run, target);
+        if ending(0).is_some() {
+            return false;
+        }
+        if target > 0 {
+            return state.is_open(self.run, target);
+        }
+        // A gate must know whether a row that a candidate lacks is one that the baseline has.
+        let may_be_lost = |it| {
+            matches!(ending(it), Some(Outcome::Skipped(_)))
+                && !state.history.has_answered(self.run, 0)
+        };
+        (1..self.run.targets.len()).any(|it| state.is_open(self.run, it) || may_be_lost(it))
     }
 
-    fn take_block(&mut self, row: usize) -> Result<(), Stop> {
+    /// The turns of a block. A turn is one target, or the two of a duet.
+    fn turns(&self, row: usize, block: u32, method: Method) -> Vec<Vec<usize>> {
+        let seed = fastrand::Rng::with_seed(self.run.settings.seed).u64(..);
+        let mut random = fastrand::Rng::with_seed(seed ^ ((row as u64) << 32) ^ u64::from(block));
+        let targets = 0..self.run.targets.len();
+        let mut turns: Vec<Vec<usize>> = match method {
+            Method::Duet => targets.skip(1).map(|it| vec![0, it]).collect(),
+            _ => targets.map(|it| vec![it]).collect(),
+        };
+        random.shuffle(&mut turns);
+        turns.iter_mut().for_each(|turn| random.shuffle(turn));
+        if !self.run.rows[row].is_exact() {
+            let mirror = |turn: &Vec<usize>| turn.iter().rev().copied().collect();
+            turns.extend(turns.iter().rev().map(mirror).collect::<Vec<_>>());
+        }
+        turns
+    }
+
+    /// Returns whether the row was assessed afterwards.
+    fn take_block(&mut self, row: usize) -> Result<bool, Stop> {
         let block = self.ledger.rows[row].history.next_block;
         let method = self.ledger.rows[row].history.method;
-        let mut order: Vec<usize> = (0..self.run.targets.len()).collect();
-        let seed = fastrand::Rng::with_seed(self.run.settings.seed).u64(..);
-        fastrand::Rng::with_seed(seed ^ ((row as u64) << 32) ^ u64::from(block))
-            .shuffle(&mut order);
-        if !self.run.rows[row].is_exact() {
-            order.extend(order.clone().into_iter().rev());
-        }
-
+        let turns = self.turns(row, block, method);
         let mut lost_a_target = false;
-        for (position, &target) in order.iter().enumerate() {
-            if self.is_wanted(row, target) {
-                self.take_sample(row, target, block, &order[position + 1..])?;
-                let state = &mut self.ledger.rows[row];
-                if state.history.method != method {
-                    state.blocks = 0;
-                    return Ok(());
-                }
-                lost_a_target |= state.history.ending(self.run, target).is_some();
+        for (position, turn) in turns.iter().enumerate() {
+            let mut wanted = turn.clone();
+            wanted.retain(|&target| self.is_wanted(row, target));
+            // The baseline goes without its partner only to show whether it has the row at all.
+            let has_candidate = || (1..self.run.targets.len()).any(|it| self.is_wanted(row, it));
+            if wanted.is_empty() || wanted != *turn && has_candidate() {
+                continue;
             }
+            self.take_turn(row, &wanted, block, &turns[position + 1..].concat())?;
+            let state = &mut self.ledger.rows[row];
+            if state.history.method != method {
+                state.assess(self.run, row);
+                return Ok(true);
+            }
+            lost_a_target |= wanted
+                .iter()
+                .any(|&it| state.history.ending(self.run, it).is_some());
         }
-
-        let state = &mut self.ledger.rows[row];
-        state.blocks += 1;
-        if state.blocks == 1 || lost_a_target || looks::share_at(state.blocks).is_some() {
-            state.is_closed = Assessment::new(self.run, row, &state.history).is_closed;
-        }
-        Ok(())
+        Ok(self.ledger.rows[row].end_block(self.run, row, lost_a_target))
     }
 
     /// `rest` are the targets of the samples that follow in this block.
-    fn take_sample(
+    fn take_turn(
         &mut self,
         row: usize,
-        target: usize,
+        targets: &[usize],
         block: u32,
         rest: &[usize],
     ) -> Result<(), Stop> {
@@ -182,43 +193,45 @@ impl Schedule<'_> {
                 return Err(Stop::Interrupted);
             }
             let start = self.clock.seconds();
-            let result = self.executor.sample(&Request {
+            let request = |target| Request {
                 row: &self.run.rows[row],
                 row_index: row,
                 target,
                 block,
                 method,
                 timeout: Duration::try_from_secs_f64(timeout).unwrap_or(Duration::MAX),
-            });
+            };
+            let result = match *targets {
+                [first, second] => self
+                    .executor
+                    .duet(&[first, second].map(request))
+                    .map(Vec::from),
+                _ => match self.executor.sample(&request(targets[0])) {
+                    Ok(measurement) => Ok(vec![measurement]),
+                    Err(error) => Err((0, error)),
+                },
+            };
             let end = self.clock.seconds();
             let may_retry = attempt < ATTEMPTS && end - began < timeout * PATIENCE;
-            let outcome = match result {
-                Ok(measurement) => checked(measurement),
+            let outcomes: Vec<_> = match result {
+                Ok(measurements) => measurements.into_iter().map(checked).enumerate().collect(),
                 // Ctrl-C reaches the browser too, and its death is not the target's fault.
                 Err(_) if self.observer.wants_to_stop() => return Err(Stop::Interrupted),
-                Err(SampleError::Interrupted) => return Err(Stop::Interrupted),
-                Err(SampleError::Skipped(reason)) => Outcome::Skipped(reason),
-                Err(SampleError::Unfit { needs, reason }) if needs > method => Outcome::Restarted {
-                    method: needs,
-                    reason,
-                },
-                Err(SampleError::Unfit { reason, .. }) => Outcome::Failed(Failure::new(reason)),
-                Err(SampleError::Transient(failure)) if may_retry => Outcome::Retried(failure),
-                Err(SampleError::Transient(failure) | SampleError::Wrong(failure)) => {
-                    Outcome::Failed(failure)
-                }
+                Err((at, error)) => vec![(at, outcome_of(error, method, may_retry)?)],
             };
-            let is_final = !matches!(outcome, Outcome::Retried(_));
-            self.record(
-                Sample {
+            let is_final = !matches!(outcomes[..], [(_, Outcome::Retried(_))]);
+            let seconds = (end - start) / outcomes.len() as f64;
+            for (at, outcome) in outcomes {
+                let sample = Sample {
                     row,
-                    target,
+                    target: targets[at],
+                    partner: targets.iter().copied().find(|&it| it != targets[at]),
                     block,
-                    seconds: end - start,
+                    seconds,
                     outcome,
-                },
-                rest,
-            )?;
+                };
+                self.record(sample, rest)?;
+            }
             if is_final {
                 break;
             }
@@ -243,6 +256,20 @@ impl Schedule<'_> {
         };
         self.observer.sampled(&progress).map_err(Stop::Observer)
     }
+}
+
+fn outcome_of(error: SampleError, method: Method, may_retry: bool) -> Result<Outcome, Stop> {
+    Ok(match error {
+        SampleError::Interrupted => return Err(Stop::Interrupted),
+        SampleError::Skipped(reason) => Outcome::Skipped(reason),
+        SampleError::Unfit { needs, reason } if needs > method => Outcome::Restarted {
+            method: needs,
+            reason,
+        },
+        SampleError::Unfit { reason, .. } => Outcome::Failed(Failure::new(reason)),
+        SampleError::Transient(failure) if may_retry => Outcome::Retried(failure),
+        SampleError::Transient(failure) | SampleError::Wrong(failure) => Outcome::Failed(failure),
+    })
 }
 
 /// A page can report any number, and the run file must stay readable.

@@ -36,6 +36,7 @@ impl Note {
 pub(crate) fn of_group(group: &Group) -> Vec<Note> {
     let mut notes: Vec<Note> = missing_shards(group).into_iter().collect();
     notes.extend(group.rows.iter().flat_map(of_attempts));
+    notes.extend(clocks(group));
 
     // One reason often holds for many rows.
     let mut rows_by_reason: BTreeMap<String, Vec<&str>> = BTreeMap::new();
@@ -66,6 +67,45 @@ fn missing_shards(group: &Group) -> Option<Note> {
     let text =
         format!("Of {count} shards, this holds only {present}. `planlab report` merges them.");
     group.lacks_a_shard.then(|| Note::new(&text, &[]))
+}
+
+/// Says how the browser's timings were taken. Each row's unit tells which of these holds for it.
+fn clocks(group: &Group) -> Vec<Note> {
+    let describe = |(is_in_duets, how): (bool, &str)| {
+        let is_timed = |it: &Comparison| it.unit == "ms" && it.ratio.is_some();
+        let rows = group.rows.iter().filter(|row| {
+            row.run.environment.browser.is_some()
+                && row.is_in_duets() == is_in_duets
+                && row.comparisons.iter().any(is_timed)
+        });
+        let rows: Vec<_> = rows.collect();
+        let slowdowns: Vec<f64> = rows.iter().filter_map(|row| row.slowdown()).collect();
+        let slowed = range(&slowdowns, |slowdown| format!("{slowdown:.1}x"))
+            .map(|range| format!(" The measured slowdown was {range}."));
+        let text = format!("{how}{}", slowed.unwrap_or_default());
+        (!rows.is_empty()).then(|| Note::new(&text, &[]))
+    };
+    let clocks = [
+        (
+            true,
+            "CPU ms are the main thread's CPU time in duets, in which two pages share a core.",
+        ),
+        (
+            false,
+            "Plain ms are wall-clock time, with one page at a time.",
+        ),
+    ];
+    clocks.into_iter().filter_map(describe).collect()
+}
+
+/// The least and the greatest of `values`, or just one if they read alike.
+fn range(values: &[f64], show: impl Fn(f64) -> String) -> Option<String> {
+    let least = show(values.iter().copied().reduce(f64::min)?);
+    let most = show(values.iter().copied().reduce(f64::max)?);
+    Some(match least == most {
+        true => least,
+        false => format!("{least} to {most}"),
+    })
 }
 
 fn of_attempts(result: &RowResult) -> Vec<Note> {
@@ -122,21 +162,7 @@ fn out_of_budget(group: &Group) -> Option<Note> {
         .comparisons()
         .filter_map(|it| it.smallest_change)
         .collect();
-    let percent = |pick| {
-        Some(format!(
-            "{:.1}%",
-            changes.iter().copied().reduce(pick)? * 100.0
-        ))
-    };
-    let (least, most) = (
-        percent(f64::min as fn(f64, f64) -> f64)?,
-        percent(f64::max)?,
-    );
-    let size = if least == most {
-        least
-    } else {
-        format!("{least} to {most}")
-    };
+    let size = range(&changes, |change| format!("{:.1}%", change * 100.0))?;
     let advice = match group.runs[0].settings.fail_above {
         Some(_) => "A row stops once it is shown to be within --fail-above, even with no verdict",
         None => "Four times the --budget about halves it",

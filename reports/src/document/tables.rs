@@ -51,11 +51,12 @@ fn or_none<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
 }
 
 /// The unit, and what it is a unit of wherever the table's title leaves a doubt.
-fn unit_label(metric: Metric) -> String {
+fn unit_label(result: &RowResult, metric: Metric) -> String {
+    let unit = result.unit(metric);
     match metric {
         Metric::Instructions | Metric::Allocations => metric.name().to_owned(),
-        Metric::Script | Metric::Heap => format!("{} {}", metric.name(), metric.unit()),
-        _ => metric.unit().to_owned(),
+        Metric::Script | Metric::Heap => format!("{} {unit}", metric.name()),
+        _ => unit.to_owned(),
     }
 }
 
@@ -97,7 +98,7 @@ pub(crate) fn results(group: &Group) -> Vec<Table> {
                 let is_wanted = |metric| subject(metric) == wanted;
                 for comparison in result.comparisons {
                     if comparison.target == target && is_wanted(comparison.metric) {
-                        table.push(cells(comparison), Some(comparison.verdict));
+                        table.push(cells(result, comparison), Some(comparison.verdict));
                     }
                 }
                 push_parts(&mut table, result, target, is_wanted);
@@ -108,14 +109,14 @@ pub(crate) fn results(group: &Group) -> Vec<Table> {
     tables
 }
 
-fn cells(comparison: &Comparison) -> [String; 6] {
+fn cells(result: &RowResult, comparison: &Comparison) -> [String; 6] {
     let side = |side: usize, value| match comparison.rounds {
         Some(rounds) => rounds[side].map(number).join(" / "),
         None => or_none(value, number),
     };
     [
         comparison.workload.clone(),
-        unit_label(comparison.metric),
+        unit_label(result, comparison.metric),
         side(0, comparison.baseline_value),
         side(1, comparison.candidate_value),
         or_none(comparison.ratio, change),
@@ -147,7 +148,7 @@ fn push_parts(
             .map(|(baseline, candidate)| candidate / baseline);
         let cells = [
             format!("· {}", part.label()),
-            part.metric().unit().to_owned(),
+            result.unit(part.metric()).to_owned(),
             or_none(baseline, number),
             or_none(candidate, number),
             or_none(ratio.filter(|ratio| ratio.is_finite()), change),
@@ -231,7 +232,7 @@ pub(crate) fn noise(group: &Group) -> Table {
         for comparison in result.comparisons.iter().filter(|it| it.rounds.is_some()) {
             let cells = [
                 comparison.workload.clone(),
-                unit_label(comparison.metric),
+                unit_label(result, comparison.metric),
                 comparison.candidate.clone(),
                 format!("{}x", result.throttle()),
                 slowdown.clone(),
@@ -261,7 +262,10 @@ pub(crate) fn resolution(group: &Group) -> Table {
                     format!("{:.0}", (blocks as f64 * per_block).ceil())
                 })
             });
-            let names = [comparison.workload.clone(), unit_label(comparison.metric)];
+            let names = [
+                comparison.workload.clone(),
+                unit_label(result, comparison.metric),
+            ];
             table.push(names.into_iter().chain(seconds), None);
         }
     }

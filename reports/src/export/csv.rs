@@ -40,10 +40,11 @@ impl Sheet {
 pub(super) fn summary(groups: &[Group]) -> String {
     let mut sheet = Sheet::new(
         "run,workload,metric,unit,baseline,candidate,baseline_value,candidate_value,\
-         ratio,low,high,verdict,blocks,cause",
+         ratio,low,high,verdict,blocks,cause,method",
     );
     for (run, group) in (1..).zip(groups) {
-        for it in group.comparisons() {
+        let rows = group.rows.iter();
+        for (it, result) in rows.flat_map(|row| row.comparisons.iter().map(move |it| (it, row))) {
             let names = (
                 text(&it.workload),
                 it.metric,
@@ -65,6 +66,7 @@ pub(super) fn summary(groups: &[Group]) -> String {
                 it.verdict,
                 it.blocks,
                 it.cause.as_deref().map(text),
+                result.history.method,
             ));
         }
     }
@@ -74,7 +76,7 @@ pub(super) fn summary(groups: &[Group]) -> String {
 /// A line for each iteration, row by row, in the order taken.
 pub(super) fn samples(groups: &[Group]) -> String {
     let mut sheet =
-        Sheet::new("run,workload,throttle,target,block,load,iteration,metric,unit,value");
+        Sheet::new("run,workload,throttle,target,block,load,iteration,metric,unit,value,method");
     for (run, group) in (1..).zip(groups) {
         let names: Vec<String> = super::distinct_names(group, text);
         for result in &group.rows {
@@ -86,7 +88,14 @@ pub(super) fn samples(groups: &[Group]) -> String {
                 for (metric, values) in &measurement.values {
                     for (iteration, value) in values.iter().enumerate() {
                         let place = (&names[sample.target], sample.block, load, iteration);
-                        sheet.push((&row, place, metric, metric.unit(), value));
+                        sheet.push((
+                            &row,
+                            place,
+                            metric,
+                            metric.unit(),
+                            value,
+                            result.history.method,
+                        ));
                     }
                 }
             }

@@ -103,10 +103,12 @@ fn github_action_benchmark(groups: &[Group]) -> Value {
                 for (target, value) in baseline.into_iter().chain(candidates) {
                     let (value, unit) = match metric.more_is_better() {
                         true => (1000.0 / value, "ms a frame"),
-                        false => (value, metric.unit()),
+                        false => (value, result.unit(metric)),
                     };
+                    // CPU time and the clock's must not be drawn as one series.
+                    let clock = if result.is_in_duets() { "CPU " } else { "" };
                     let name = format!(
-                        "{} {} ({})",
+                        "{} {clock}{} ({})",
                         result.row.workload,
                         metric.name(),
                         names[target]

@@ -57,7 +57,8 @@ fn file(group: &Group, targets: &[usize]) -> Option<Value> {
         "sha": "",
         "args": {
             "SKIP_BUILD": true,
-            "CPU_THROTTLE": first.throttle(),
+            // A throttle does not stretch CPU time, which the viewer would take for the clock's.
+            "CPU_THROTTLE": if first.is_in_duets() { 1.0 } else { first.throttle() },
             "HEADLESS": true,
             "COUNT": count,
             "FRAMEWORK": "all",

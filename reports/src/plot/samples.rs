@@ -45,7 +45,7 @@ pub(super) fn draw(result: &RowResult, metric: Metric) -> Result<Option<Plot>, E
             .x_label_formatter(&tick)
             .y_label_formatter(&tick)
             .x_desc("load, in the order taken")
-            .y_desc(metric.unit())
+            .y_desc(result.unit(metric))
             .label_style(font())
             .draw()?;
         let mut sorted = ChartBuilder::on(&right)

@@ -45,6 +45,66 @@ fn more_frames_are_better_in_means() {
     assert_eq!(mean.verdict, Verdict::Better);
 }
 
+/// `cargo test -p planlab-reports a_mean -- --nocapture` prints the figures.
+#[test]
+fn a_mean_covers_the_truth_and_is_far_narrower_than_its_rows() {
+    for (changes, precision) in [([1.0; 9], None), ([1.06; 9], None), ([1.06; 9], Some(0.03))] {
+        let (mut misses, mut narrowing) = (0, 0.0);
+        for seed in 0..200 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let mut run = fake::run(&["a", "b"], changes.len(), 4 * 30);
+            (run.settings.seed, run.settings.precision) = (seed, precision);
+            let report = fake::measure(run, |request| {
+                let noise = (0..3).map(|_| 0.12 * random.f64()).sum::<f64>().exp();
+                time(30.0 * noise * [1.0, changes[request.row_index]][request.target])
+            });
+            let [low, high] = report.means()[0].interval().unwrap();
+            misses += usize::from(!(low..=high).contains(&changes[0]));
+            let rows = report
+                .comparisons()
+                .map(|it| it.high.unwrap() - it.low.unwrap());
+            narrowing += rows.sum::<f64>() / changes.len() as f64 / (high - low) / 200.0;
+        }
+        println!(
+            "{:?} {precision:?}: {misses} of 200 miss, {narrowing:.1} times narrower",
+            changes[0]
+        );
+        assert!(misses <= 10 && narrowing > 3.5);
+    }
+}
+
+#[test]
+fn the_report_tells_cpu_time_from_the_clocks() {
+    let mut run = fake::run(&["a", "b"], 2, 100);
+    run.environment.browser = Some("chrome".into());
+    run.rows[0].method = Method::Duet;
+    let report = fake::measure(run, |request| {
+        Ok(Measurement {
+            slowdown: Some([8.2, 5.0][request.row_index]),
+            ..Measurement::of(Metric::Time, [10.0, 30.0][request.target])
+        })
+    });
+    let text = report
+        .terminal(false)
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
+    for part in [
+        "row-0 CPU ms",
+        "row-1 ms",
+        "core. The measured slowdown was 8.2x",
+        "time. The measured slowdown was 5.0x",
+    ] {
+        assert!(text.contains(part), "{part}: {text}");
+    }
+    let files = report.files().unwrap();
+    let summary: Value = serde_json::from_str(&files[0].1).unwrap();
+    assert_eq!(
+        [0, 1].map(|row| &summary["rows"][row]["method"]),
+        ["duet", "solo"]
+    );
+}
+
 #[test]
 fn shards_split_the_rows_and_keep_the_whole_runs_correction() {
     let measure = |shard: Option<usize>| {

@@ -1,5 +1,5 @@
 // Runs before a page's own scripts, and reports what happens up to its last mark.
-/* global firstUnmet, stall */
+/* global firstUnmet, stall, stopwatch */
 /* exported watchMarks */
 
 /** Milliseconds that a page has to set its first mark after an error. */
@@ -9,9 +9,11 @@ const GRACE = 10_000;
  * The DOM is checked inside the page's call for the last mark, after the mark has taken its time.
  * The check is then off the clock, and sees the page exactly as it was when it claimed to be done.
  *
- * @param {{ start: string, done: string, checks: Check[], planted: number }} settings
+ * @param {{ start: string, done: string, checks: Check[], planted: number, plantedCpu: number }} settings
+ * @param {boolean} readsCpu
+ * @param {string | null} holdUrl
  */
-function watchMarks({ start, done, checks, planted }) {
+function watchMarks({ start, done, checks, planted, plantedCpu }, readsCpu, holdUrl) {
   if (window !== window.top) return;
   /** @type {(outcome: object) => void} */
   let report = () => {};
@@ -24,17 +26,36 @@ function watchMarks({ start, done, checks, planted }) {
   let began;
   /** @type {unknown[]} */
   const fps = [];
+  const now = performance.now.bind(performance);
+  const cpu = readsCpu ? stopwatch(holdUrl) : null;
+  /** How far the marks' own times lie from the moments at which they were set. */
+  let backdated = 0;
+  let isDone = false;
   const mark = Performance.prototype.mark;
   /** @type {(this: Performance, name: string, options?: PerformanceMarkOptions) => PerformanceMark} */
   Performance.prototype.mark = function (name, options) {
-    if (name === done && planted > 0 && began !== undefined) {
-      const end = options?.startTime ?? performance.now();
-      options = { ...options, startTime: end + stall((end - began) * planted) };
+    const isStart = name === start && began === undefined;
+    const isEnd = name === done && !isDone;
+    if ((isStart || isEnd) && options?.startTime !== undefined) {
+      backdated += Math.abs(now() - options.startTime);
+    }
+    if (isStart) cpu?.hold();
+    if (isEnd && began !== undefined) {
+      if (plantedCpu > 0) stall(plantedCpu, true);
+      cpu?.stop();
+      if (planted > 0) {
+        const end = options?.startTime ?? now();
+        options = { ...options, startTime: end + stall((end - began) * planted, false) };
+      }
     }
     const entry = mark.call(this, name, options);
-    if (name === start) began ??= entry.startTime;
-    else if (name === done) report(finish(entry));
-    else if (name === "fps") fps.push(entry.detail);
+    if (isStart) {
+      began = entry.startTime;
+      cpu?.start();
+    } else if (isEnd) {
+      isDone = true;
+      report(finish(entry));
+    } else if (name === "fps") fps.push(entry.detail);
     else if (name === ":failed") report({ wrong: (faults.failure ??= `the page failed: ${entry.detail}`) });
     return entry;
   };
@@ -44,13 +65,13 @@ function watchMarks({ start, done, checks, planted }) {
     if (began === undefined || startTime < began) {
       return { wrong: `the page set the mark ${done} with no ${start} before it` };
     }
-    const sinceNavigation = performance.now();
     const unmet = firstUnmet(checks);
     if (unmet) return { wrong: `wrong DOM at ${done}: ${unmet}` };
     return {
       finished: {
         duration: startTime - began,
-        sinceNavigation,
+        backdated,
+        obstacle: cpu?.obstacle ?? null,
         fps: fps.filter((rate) => typeof rate === "number" && rate >= 0 && rate < Infinity),
         detail: typeof detail === "string" ? detail : null,
         isolated: crossOriginIsolated,

@@ -186,6 +186,7 @@ impl Recorder {
     ) -> Result<(), Error> {
         let outcome = schedule::checked(measurement);
         let sample = Sample {
+            partner: None,
             row,
             target,
             block: 0,

@@ -26,6 +26,9 @@ pub const FORMAT: u32 = 1;
 /// These hold 12 loads of a target, which meet a failure of one load in four 97% of the time.
 const BLOCKS_TO_SEE_A_FLAKY_PAGE: usize = 6;
 
+/// The rows of a suite are read side by side and averaged, for which a bare verdict is too coarse.
+const PRECISION_OF_A_SUITE: f64 = 0.03;
+
 /// One comparison on one machine.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Run {
@@ -54,6 +57,7 @@ impl Run {
             .unwrap_or_default();
         if environment.browser.is_some() {
             settings.blocks_to_pass = BLOCKS_TO_SEE_A_FLAKY_PAGE;
+            settings.precision = (rows.len() > 1).then_some(PRECISION_OF_A_SUITE);
         }
         let started = since_epoch.as_millis() as u64;
         Self {
@@ -116,6 +120,10 @@ pub struct Settings {
     pub fail_above: Option<f64>,
     /// With fewer blocks than this, no row stops early as better or as within the gate.
     pub blocks_to_pass: usize,
+    /// A row that has a verdict goes on until half its interval's width is this small, where 0.03
+    /// is 3%, unless it is surely far from the baseline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub precision: Option<f64>,
     /// Seconds that all rows together may take. What closed rows leave goes to the open ones.
     pub total_budget: Option<f64>,
     /// Seconds that one sample may take.
@@ -136,6 +144,7 @@ impl Default for Settings {
             ensures_interval: false,
             fail_above: None,
             blocks_to_pass: 0,
+            precision: None,
             total_budget: None,
             timeout: 60.0,
             seed: fastrand::u32(..).into(),
@@ -183,6 +192,9 @@ pub struct Row {
     pub metrics: Vec<Metric>,
     /// The CPU slowdown asked of the browser, where 1 is none.
     pub throttle: f64,
+    /// How its samples are taken until it is restarted.
+    #[serde(default, skip_serializing_if = "Method::is_default")]
+    pub method: Method,
     /// The size parameter, for the plot of cost against size. Rows whose ids differ only in how
     /// they spell it (`@1000`, `-1000`, `-1k`) make one curve.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -201,6 +213,7 @@ impl Row {
             workload,
             metrics: metrics.to_vec(),
             throttle: 1.0,
+            method: Method::default(),
             size: None,
             plan: None,
             upstream: None,
@@ -242,6 +255,9 @@ pub struct Sample {
     pub row: usize,
     /// An index into [`Run::targets`].
     pub target: usize,
+    /// The target that it ran beside, if it is one half of a duet.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub partner: Option<usize>,
     /// The row's block, from 0. A block that was cut short keeps its number and is not compared.
     pub block: u32,
     /// Wall time of the attempt, harness included, which is what budgets count.

@@ -2,9 +2,9 @@
 //!
 //! Nothing is trimmed: a robust mean would hide a cost that hits few loads.
 
-use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::{mean, variance};
+use super::{Spread, mean, student_quantile, variance};
 
 /// The most weight, in degrees of freedom, that the repeats within blocks have in the variance.
 const REPEATS_WEIGHT: f64 = 16.0;
@@ -20,6 +20,8 @@ pub(crate) struct Quad {
     pub baseline: [f64; 2],
     pub candidate: [f64; 2],
     pub baseline_first: bool,
+    /// Whether the two values of each round were taken at the same time.
+    pub is_duet: bool,
 }
 
 impl Quad {
@@ -41,7 +43,11 @@ impl Quad {
     /// The variance of the log ratio, as judged by how each side differs from itself.
     fn repeat_variance(&self) -> f64 {
         let [baseline, candidate] = self.log_repeats();
-        (baseline.powi(2) + candidate.powi(2)) / 4.0
+        match self.is_duet {
+            // What both sides of a duet did alike cancels in their ratio.
+            true => (candidate - baseline).powi(2) / 4.0,
+            false => (baseline.powi(2) + candidate.powi(2)) / 4.0,
+        }
     }
 }
 
@@ -65,9 +71,16 @@ impl Estimate {
         // A few blocks can agree by luck, above all when timings are bimodal. The repeats within
         // them guard against that and add degrees of freedom, but may only raise the variance:
         // an effect of position shows between blocks alone.
-        let (between_df, within_df) = (count - 1.0, (2.0 * count).min(REPEATS_WEIGHT));
+        let is_duet = blocks[0].is_duet;
+        let repeats = if is_duet { count } else { 2.0 * count };
+        let (between_df, within_df) = (count - 1.0, repeats.min(REPEATS_WEIGHT));
         let pooled = (between * between_df + within * within_df) / (between_df + within_df);
-        let pooled_df = between_df + (FEW_DEGREES - between_df).clamp(REPEATS_CREDIT, within_df);
+        let credit = match is_duet {
+            // The two duets of a block are two readings of the ratio, each with both targets.
+            true => within_df,
+            false => (FEW_DEGREES - between_df).clamp(REPEATS_CREDIT, within_df),
+        };
+        let pooled_df = between_df + credit;
         let excess = (between - pooled).max(0.0);
         let total = pooled + excess;
         // Welch-Satterthwaite, over the pooled part and the excess.
@@ -86,8 +99,19 @@ impl Estimate {
 
     /// Half the width of the interval that misses the true log ratio with chance `alpha`.
     pub fn margin(&self, alpha: f64) -> Option<f64> {
-        let student = StudentsT::new(0.0, 1.0, self.degrees_of_freedom).ok()?;
-        Some(-student.inverse_cdf(alpha / 2.0) * self.noise / self.blocks.sqrt())
+        Some(student_quantile(self.degrees_of_freedom, alpha)? * self.standard_error())
+    }
+
+    pub fn spread(&self, unseen: f64) -> Spread {
+        Spread {
+            standard_error: self.standard_error(),
+            degrees_of_freedom: self.degrees_of_freedom,
+            unseen,
+        }
+    }
+
+    fn standard_error(&self) -> f64 {
+        self.noise / self.blocks.sqrt()
     }
 }
 

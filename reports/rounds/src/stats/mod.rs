@@ -2,8 +2,12 @@
 
 mod estimate;
 pub(crate) mod looks;
+mod spread;
+
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 pub(crate) use estimate::{Estimate, Quad, drift, order_effect, reach};
+pub use spread::Spread;
 
 pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let add = |(sum, count), value| (sum + value, count + 1.0);
@@ -28,4 +32,10 @@ pub fn variance(values: &[f64]) -> Option<f64> {
     let centre = mean(values.iter().copied())?;
     let squares: f64 = values.iter().map(|value| (value - centre).powi(2)).sum();
     (values.len() > 1).then(|| squares / (values.len() - 1) as f64)
+}
+
+/// The value that Student's t passes, either way, with chance `alpha`.
+fn student_quantile(degrees_of_freedom: f64, alpha: f64) -> Option<f64> {
+    let student = StudentsT::new(0.0, 1.0, degrees_of_freedom).ok()?;
+    Some(-student.inverse_cdf(alpha / 2.0))
 }

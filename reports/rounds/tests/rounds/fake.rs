@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use planlab_rounds::schedule::{self, Clock};
 use planlab_rounds::{
-    Comparison, Ending, Environment, Executor, Measurement, Metric, Observer, Request, Results,
-    Row, Run, SampleError, Settings, Target,
+    Comparison, DuetResult, Ending, Environment, Executor, Measurement, Metric, Observer, Request,
+    Results, Row, Run, SampleError, Settings, Target,
 };
 
 pub type Sampled = Result<Measurement, SampleError>;
@@ -15,6 +15,11 @@ pub struct Planted<F>(pub F);
 impl<F: FnMut(&Request) -> Sampled> Executor for Planted<F> {
     fn sample(&mut self, request: &Request) -> Sampled {
         (self.0)(request)
+    }
+
+    fn duet(&mut self, requests: &[Request; 2]) -> DuetResult {
+        let mut sample = |seat: usize| (self.0)(&requests[seat]).map_err(|error| (seat, error));
+        Ok([sample(0)?, sample(1)?])
     }
 }
 

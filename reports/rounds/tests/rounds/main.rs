@@ -1,6 +1,7 @@
 //! The crate through its public interface, with planted timings and a planted clock.
 
 mod directory;
+mod duets;
 mod fake;
 mod files;
 mod gate;

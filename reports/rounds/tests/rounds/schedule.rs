@@ -104,6 +104,56 @@ fn every_row_gets_an_interval_before_any_uses_its_share() {
 }
 
 #[test]
+fn shared_time_goes_to_the_row_that_is_most_in_doubt() {
+    let mut run = fake::run(&["a", "b"], 2, 10_000);
+    run.settings.total_budget = Some(1000.0);
+    let mut random = fastrand::Rng::with_seed(1);
+    let results = fake::measure(run, |it| {
+        time(100.0 + [30.0, 300.0][it.row_index] * random.f64())
+    });
+    let [quiet, noisy] = samples_by_row(&results)[..] else {
+        panic!("there are two rows")
+    };
+    assert!(
+        noisy > 2 * quiet && quiet + noisy == 1000,
+        "{quiet} {noisy}"
+    );
+}
+
+#[test]
+fn a_settled_candidate_is_sampled_no_more() {
+    let mut noise = noise();
+    let results = fake::measure(fake::run(&["a", "b", "c"], 1, 98), |request| {
+        time([20.0, 2000.0, noise()][request.target])
+    });
+    let rows = results.comparisons().map(|it| (it.verdict, it.blocks));
+    let [far, near] = Vec::from_iter(rows)[..] else {
+        panic!("there are two candidates")
+    };
+    assert_eq!(far, (Verdict::Worse, 3));
+    assert_eq!(results.runs()[0].samples.len(), 6 * 3 + 4 * (near.1 - 3));
+    assert!(near.1 > 3);
+}
+
+#[test]
+fn a_row_with_a_verdict_goes_on_to_the_precision_unless_it_is_far_from_the_baseline() {
+    let half_width = |change: f64, precision| {
+        let mut run = fake::run(&["a", "b"], 1, 10_000);
+        run.settings.precision = precision;
+        let mut random = fastrand::Rng::with_seed(1);
+        let results = fake::measure(run, |it| {
+            time((10.0 + 3.0 * random.f64()) * [1.0, change][it.target])
+        });
+        let row = results.comparisons().next().unwrap();
+        assert_eq!(row.verdict, Verdict::Worse);
+        (row.high.unwrap() - row.low.unwrap()) / 2.0
+    };
+    assert!(half_width(1.08, None) > 0.03);
+    assert!(half_width(1.08, Some(0.03)) <= 0.03);
+    assert!(half_width(2.0, Some(0.03)) > 0.1);
+}
+
+#[test]
 fn an_exact_metric_takes_one_sample_of_each_target() {
     let mut run = fake::run(&["a", "b", "c"], 1, 100);
     run.rows[0].metrics = vec![Metric::Size];

@@ -225,3 +225,18 @@ fn a_gate_errs_in_at_most_one_run_in_twenty_at_its_very_edge() {
         assert!(percent(&label, 300, errs) <= 5.0, "{label}");
     }
 }
+
+#[test]
+fn rows_that_share_their_time_keep_the_promise() {
+    for (name, series) in all_series() {
+        for precision in [None, Some(0.03)] {
+            let is_false = |seed| {
+                let mut run = fake::run(&["a", "b"], 4, 1000);
+                (run.settings.total_budget, run.settings.precision) = (Some(240.0), precision);
+                has_a_change(&play(run, &series, |_| 1.0, seed))
+            };
+            let label = format!("false verdicts, {name}, shared time, precision {precision:?}");
+            assert!(percent(&label, 200, is_false) <= 5.0, "{label}");
+        }
+    }
+}

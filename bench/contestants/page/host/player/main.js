@@ -14,23 +14,21 @@ import { ScenarioView } from './playback.js';
 const EXCERPT_LENGTH = 60;
 
 /**
- * Sets `:done` for a time already past, if the HTML is right.
+ * Sets `:done`, and then `:failed` if the HTML is wrong, so that the check is not timed.
  * @param {Element} root
  * @param {string} expected
- * @param {number} startTime
+ * @param {number} untimedMs Time since `:start` that was not the engine's work.
  */
-function finish(root, expected, startTime) {
+function finish(root, expected, untimedMs) {
+  performance.mark(':done', untimedMs > 0 ? { startTime: performance.now() - untimedMs } : {});
   const html = root.innerHTML;
-  if (html !== expected) {
-    let at = 0;
-    while (html[at] === expected[at]) at++;
-    const from = Math.max(0, at - EXCERPT_LENGTH / 2);
-    const [found, wanted] = [html, expected].map((text) => text.slice(from, from + EXCERPT_LENGTH));
-    const detail = `at character ${at} its HTML is \`${found}\`, and should be \`${wanted}\``;
-    performance.mark(':failed', { detail });
-  } else {
-    performance.mark(':done', { startTime });
-  }
+  if (html === expected) return;
+  let at = 0;
+  while (html[at] === expected[at]) at++;
+  const from = Math.max(0, at - EXCERPT_LENGTH / 2);
+  const [found, wanted] = [html, expected].map((text) => text.slice(from, from + EXCERPT_LENGTH));
+  const detail = `at character ${at} its HTML is \`${found}\`, and should be \`${wanted}\``;
+  performance.mark(':failed', { detail });
 }
 
 /**
@@ -53,7 +51,7 @@ export async function timeShape(root, job, settled) {
     // The step has queued its render ahead of this.
     await rendered;
   }
-  finish(root, job.expectedHtml, performance.now());
+  finish(root, job.expectedHtml, 0);
 }
 
 /**
@@ -70,7 +68,7 @@ export async function timeScenario(root, job, settled) {
   performance.mark(':start');
   if (job.updates) while (view.step());
   else view.playback.render();
-  finish(root, job.expectedHtml, performance.now() - view.searchMs);
+  finish(root, job.expectedHtml, view.searchMs);
 }
 
 /**

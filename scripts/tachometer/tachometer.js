@@ -1,45 +1,25 @@
-// Runs each tool with its own defaults on two folders, and reads its verdict.
+// Runs tachometer with its own defaults on two folders, and reads its verdict.
 
 import { execFileSync, spawn } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { readJson } from "../planted/trials.js";
 
-/**
- * @typedef {object} Trial
- * @property {string} folder It holds the pages `baseline/` and `candidate/`.
- * @property {number} throttle
- *
- * @typedef {object} Finding
- * @property {string} verdict
- * @property {number} baseline The baseline's time, in milliseconds.
- * @property {number} margin Half the width of the interval, in percent.
- */
+const TACH = join(import.meta.dirname, "node_modules/.bin/tach");
 
-/** @param {string} path */
-export const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
-
-/** @param {string} path */
-const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
-
-/**
- * @param {Trial} trial
- * @param {string} program
- * @returns {Finding}
- */
-export function planlab({ folder, throttle }, program) {
-  const flags = ["--throttle", `${throttle}`, "--out", "report"];
-  execFileSync(program, ["compare", "./baseline", "./candidate", ...flags], { cwd: folder, stdio: "pipe" });
-  const [row] = readJson(join(folder, "report/summary.json")).rows;
-  return { verdict: row.verdict, baseline: row.baseline_value, margin: (row.high - row.low) * 50 };
+/** tachometer wants npm's chromedriver to be there. Without its install script it downloads nothing. */
+export function install() {
+  if (existsSync(TACH)) return;
+  execFileSync("npm", ["ci", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd: import.meta.dirname, stdio: [0, 2, 2] });
 }
 
 /**
- * @param {Trial} trial
+ * @param {string} folder It holds the pages `baseline/` and `candidate/`.
+ * @param {number} throttle
  * @param {string} remoteUrl
- * @returns {Finding}
+ * @returns {import("../planted/trials.js").Finding}
  */
-export function tachometer({ folder, throttle }, remoteUrl) {
+export function tachometer(folder, throttle, remoteUrl) {
   const browser = {
     name: "chrome",
     headless: true,
@@ -56,21 +36,24 @@ export function tachometer({ folder, throttle }, remoteUrl) {
   const benchmarks = ["baseline", "candidate"].map((name) => ({ name, url: `${name}/index.html`, browser, measurement }));
   writeFileSync(join(folder, "config.json"), JSON.stringify({ benchmarks }));
   const flags = ["--config", "config.json", "--json-file", "result.json"];
-  execFileSync(beside("node_modules/.bin/tach"), flags, { cwd: folder, stdio: "pipe", maxBuffer: Infinity });
+  const began = performance.now();
+  execFileSync(TACH, flags, { cwd: folder, stdio: "pipe", maxBuffer: Infinity });
+  const seconds = (performance.now() - began) / 1000;
 
-  const [baseline, candidate] = readJson(join(folder, "result.json")).benchmarks;
+  const [, candidate] = readJson(join(folder, "result.json")).benchmarks;
   const { low, high } = candidate.differences[0].percentChange;
   return {
     verdict: low > 0 ? "worse" : high < 0 ? "better" : "unresolved",
-    baseline: (baseline.mean.low + baseline.mean.high) / 2,
+    change: (low + high) / 2,
     margin: (high - low) / 2,
+    seconds,
   };
 }
 
 /**
  * Starts the system's chromedriver on loopback, for tachometer.
  * @param {string} folder For the browser's files.
- * @returns {Promise<{ url: string, stop: () => void }>}
+ * @returns {Promise<{ url: string } & Disposable>}
  */
 export function startDriver(folder) {
   const env = { ...process.env, TMPDIR: folder };
@@ -80,7 +63,7 @@ export function startDriver(folder) {
     driver.on("error", reject).on("exit", () => reject(new Error(`chromedriver did not start: ${output}`)));
     driver.stdout.on("data", (chunk) => {
       const port = /started successfully on port (\d+)\./.exec((output += chunk))?.[1];
-      if (port) resolve({ url: `http://127.0.0.1:${port}`, stop: () => driver.kill() });
+      if (port) resolve({ url: `http://127.0.0.1:${port}`, [Symbol.dispose]: () => driver.kill() });
     });
   });
 }
