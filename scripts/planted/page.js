@@ -32,7 +32,7 @@ const WORK = {
     };
   },
   layout(scale) {
-    paragraphs(100);
+    paragraphs(25);
     return () => {
       for (let width = 0; width < 100 * scale; width++) {
         document.body.style.width = `${300 + width}px`;
@@ -42,7 +42,7 @@ const WORK = {
   },
   garbage: (scale) => () => {
     const kept = new Array(20_000);
-    for (let id = 0; id < 350_000 * scale; id++) kept[id % kept.length] = { id, tags: [id, `a${id % 100}`] };
+    for (let id = 0; id < 200_000 * scale; id++) kept[id % kept.length] = { id, tags: [id, `a${id % 100}`] };
     return kept;
   },
   cache(scale) {
@@ -57,7 +57,7 @@ const WORK = {
   },
   sort: (scale) => () => {
     let state = 1;
-    const numbers = Array.from({ length: 70_000 * scale }, () => (state = (state * 48271) % 2147483647));
+    const numbers = Array.from({ length: 40_000 * scale }, () => (state = (state * 48271) % 2147483647));
     return numbers.sort((a, b) => a - b);
   },
   json: (scale) => () => {

@@ -25,10 +25,12 @@ pub(super) struct Event {
     pub params: Value,
 }
 
-/// The monotonic clock and the main thread's CPU time at one moment, in milliseconds.
+/// The main thread's clocks at one moment, in milliseconds.
 pub(crate) struct Stamp {
     pub wall: f64,
     pub cpu: f64,
+    /// The wall time that it has spent in tasks, the current one included.
+    pub in_tasks: f64,
 }
 
 impl Tab {
@@ -63,9 +65,13 @@ impl Tab {
                 Some(metrics.find(|it| it["name"] == name)?["value"].as_f64()? * 1000.0)
             };
             if event["title"] == title {
-                let clocks = metric("Timestamp").zip(metric("ThreadTime"));
-                let (wall, cpu) = clocks.ok_or_else(|| transient("Chrome gave no thread time"))?;
-                return Ok(Stamp { wall, cpu });
+                let clock =
+                    |name| metric(name).ok_or_else(|| transient(format!("Chrome gave no {name}")));
+                return Ok(Stamp {
+                    wall: clock("Timestamp")?,
+                    cpu: clock("ThreadTime")?,
+                    in_tasks: clock("TaskDuration")?,
+                });
             }
         }
     }

@@ -6,13 +6,12 @@
 //! Only a short wait in nearly every duet decides without them.
 
 use super::Window;
+use super::sleeps::NAP;
 
 /// A wait counts if it is this share of the throttled work, and at least [`SHORTEST_WAIT`].
 const BLIND_SHARE: f64 = 0.01;
 /// In milliseconds. One shorter wait cannot be told from the pauses of a busy machine.
 const SHORTEST_WAIT: f64 = 2.0;
-/// The milliseconds between two readings of a thread, and so what one nap stands for.
-const NAP: f64 = 1.0;
 /// Naps are the page's own once they come in this share of its duets.
 const HABIT: f64 = 0.75;
 /// The duets that it takes to show a habit.

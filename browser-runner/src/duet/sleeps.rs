@@ -1,7 +1,7 @@
 //! Watches whether a page's main thread sleeps, which is the time that CPU time cannot see.
 //!
 //! The wall clock less the CPU time would not do: that also holds the time that the thread was
-//! ready to run while its core was busy.
+//! ready to run while its core was busy. All times are in milliseconds.
 
 use std::fs::File;
 use std::os::unix::fs::FileExt;
@@ -13,15 +13,24 @@ use rustix::time::{ClockId, clock_gettime};
 use super::Renderers;
 
 const PERIOD: Duration = Duration::from_millis(1);
-
-/// Stretches of sleep, each from its first reading to its last, in milliseconds.
-type Stretches = Vec<[f64; 2]>;
+/// The time that one reading stands for.
+pub(super) const NAP: f64 = PERIOD.as_millis() as f64;
+/// Threads are read one after another, so up to this many readings may miss a busy helper.
+const STRAY_READINGS: usize = 4;
 
 /// Takes readings on a thread of its own until it is dropped.
-pub(crate) struct Sleeps(Arc<Mutex<Stretches>>);
+pub(crate) struct Sleeps(Arc<Mutex<Readings>>);
 
-/// Milliseconds on the clock of Chrome's traces and metrics.
-pub(crate) fn now() -> f64 {
+#[derive(Default)]
+struct Readings {
+    /// Each stretch of sleep, from its first reading to its last.
+    stretches: Vec<[f64; 2]>,
+    /// The readings at which the other threads of the process were asleep too.
+    unhelped: Vec<f64>,
+}
+
+/// The clock of Chrome's traces and metrics.
+fn now() -> f64 {
     let time = clock_gettime(ClockId::Monotonic);
     time.tv_sec as f64 * 1e3 + time.tv_nsec as f64 / 1e6
 }
@@ -29,46 +38,72 @@ pub(crate) fn now() -> f64 {
 impl Sleeps {
     pub fn watch(renderers: &Renderers) -> Self {
         let open = |thread| File::open(format!("/proc/{thread}/task/{thread}/stat")).ok();
-        let stats: Vec<File> = renderers.main_threads().iter().filter_map(open).collect();
-        let stretches = Arc::new(Mutex::new(Stretches::new()));
-        let owner = Arc::downgrade(&stretches);
+        let mains: Vec<File> = renderers
+            .main_threads()
+            .iter()
+            .filter_map(|&it| open(it))
+            .collect();
+        let (renderers, readings) = (renderers.clone(), Arc::default());
+        let owner = Arc::downgrade(&readings);
         std::thread::spawn(move || {
+            let is_asleep = || !mains.iter().any(is_ready);
+            let is_helped = || {
+                renderers
+                    .other_threads()
+                    .filter_map(open)
+                    .any(|it| is_ready(&it))
+            };
             let mut was_asleep = false;
-            while let Some(stretches) = owner.upgrade().map(Self) {
-                let is_asleep = !stats.iter().any(is_ready);
-                match (is_asleep, stretches.lock()) {
-                    (false, _) => {}
-                    (true, mut all) => match all.last_mut().filter(|_| was_asleep) {
-                        Some([_, end]) => *end = now(),
-                        None => all.push([now(); 2]),
-                    },
+            while let Some(sleeps) = owner.upgrade().map(Self) {
+                let (time, sleeps_now) = (now(), is_asleep());
+                if sleeps_now {
+                    let is_unhelped = !is_helped() && is_asleep();
+                    let mut readings = sleeps.lock();
+                    readings.unhelped.extend(is_unhelped.then_some(time));
+                    match readings.stretches.last_mut().filter(|_| was_asleep) {
+                        Some([_, end]) => *end = time,
+                        None => readings.stretches.push([time; 2]),
+                    }
                 }
-                was_asleep = is_asleep;
-                drop(stretches);
+                was_asleep = sleeps_now;
+                drop(sleeps);
                 std::thread::sleep(PERIOD);
             }
         });
-        Self(stretches)
+        Self(readings)
     }
 
     /// How long the thread slept between two times.
     pub fn between(&self, [from, to]: [f64; 2]) -> f64 {
         let overlap = |&[start, end]: &[f64; 2]| (end.min(to) - start.max(from)).max(0.0);
-        self.lock().iter().map(overlap).sum()
+        self.lock().stretches.iter().map(overlap).sum()
     }
 
-    /// Whether the thread was seen to fall asleep between two times, however briefly.
-    pub fn any_between(&self, [from, to]: [f64; 2]) -> bool {
-        self.lock()
-            .iter()
-            .any(|[start, _]| (from..to).contains(start))
+    /// The part of that which was the page's own wait, given the time that it spent outside tasks.
+    ///
+    /// V8 shares out a collection and sleeps until its helpers end, which takes long if their core
+    /// is busy. So within a task, only a sleep with no helper at work counts, as for a synchronous
+    /// request.
+    pub fn waited(&self, [from, to]: [f64; 2], between_tasks: f64) -> f64 {
+        let idle = self.between([from, to]).min(between_tasks);
+        let is_within = |time: &&f64| (from..to).contains(*time);
+        match self.lock().unhelped.iter().filter(is_within).count() {
+            ..=STRAY_READINGS => idle,
+            readings => idle.max(readings as f64 * NAP),
+        }
+    }
+
+    /// Whether the thread was seen asleep between tasks at all, however briefly.
+    pub fn napped(&self, [from, to]: [f64; 2], between_tasks: f64) -> bool {
+        let is_within = |[start, _]: &[f64; 2]| (from..to).contains(start);
+        between_tasks >= NAP / 2.0 && self.lock().stretches.iter().any(is_within)
     }
 
     /// Returns once the thread has slept for `quiet` without a break, or after `most`.
     pub async fn until_quiet(&self, quiet: Duration, most: Duration) {
         let (began, quiet) = (now(), quiet.as_secs_f64() * 1e3);
         let is_quiet = || {
-            let last = self.lock().last().copied();
+            let last = self.lock().stretches.last().copied();
             last.is_some_and(|[start, end]| end - start.max(began) >= quiet)
         };
         let wait = async {
@@ -79,7 +114,7 @@ impl Sleeps {
         let _ = tokio::time::timeout(most, wait).await;
     }
 
-    fn lock(&self) -> MutexGuard<'_, Stretches> {
+    fn lock(&self) -> MutexGuard<'_, Readings> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

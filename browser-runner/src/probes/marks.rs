@@ -169,17 +169,17 @@ pub(crate) async fn run(visit: &mut Visit<'_>, watch: &Watch, pace: Pace<'_>) ->
     let before = tab.stamp("planlab before").await?;
     let start = tab.stamp("planlab start").await?;
     let done = tab.stamp("planlab done").await?;
-    let waited = sleeps
-        .as_ref()
-        .map(|it| it.between([start.wall, done.wall]));
+    let (span, wall) = ([start.wall, done.wall], done.wall - start.wall);
+    let between_tasks = (wall - (done.in_tasks - start.in_tasks)).max(0.0);
+    let sleeps = sleeps.as_ref();
     finished.window = Some(Window {
         cpu: (done.cpu - start.cpu - (start.cpu - before.cpu)).max(0.0),
-        awake: done.wall - start.wall - waited.unwrap_or(0.0),
-        waited: waited.unwrap_or(0.0),
-        napped: sleeps.is_some_and(|it| it.any_between([start.wall, done.wall])),
+        awake: wall - sleeps.map_or(0.0, |it| it.between(span)),
+        waited: sleeps.map_or(0.0, |it| it.waited(span, between_tasks)),
+        napped: sleeps.is_some_and(|it| it.napped(span, between_tasks)),
         obstacle: finished
             .obstacle(pace)
-            .or(waited.is_none().then_some(Place::REFUSED)),
+            .or(sleeps.is_none().then_some(Place::REFUSED)),
     });
     Ok(finished)
 }

@@ -75,6 +75,8 @@ fn a_page_that_cpu_time_would_misjudge_is_refused() {
         (timed("work(1e7)"), Method::Duet, ""),
         (timed("await new Promise((go) => setTimeout(go, 100))"), Method::Solo, "waits for"),
         (timed(&format!("await fetch('{origin}')")), Method::Solo, "waits for"),
+        (timed(&format!("const it = new XMLHttpRequest(); it.open('GET', '{origin}', false); it.send()")), Method::Solo, "waits for"),
+        (timed("const salt = new Uint8Array(8), key = await crypto.subtle.importKey('raw', salt, 'PBKDF2', false, ['deriveBits']); await crypto.subtle.deriveBits({name: 'PBKDF2', hash: 'SHA-512', salt, iterations: 1e5}, key, 256)"), Method::Solo, "waits for"),
         (spin("performance.now()"), Method::Solo, "spins until"),
         (spin("+new Date"), Method::Solo, "spins until"),
         (MARKS.to_owned(), Method::Solo, "times of their own"),
@@ -90,6 +92,17 @@ fn a_page_that_cpu_time_would_misjudge_is_refused() {
         let (needs, reason) = refusal(&mut lab, candidate, "page");
         assert_eq!(needs, *method, "{reason}");
         assert_says(reason, why);
+    }
+}
+
+#[test]
+fn the_collectors_wait_for_its_helpers_is_no_wait_of_the_page() {
+    let files = Files::new();
+    let garbage =
+        "self.kept = []; for (let id = 0; id < 4e5; id++) kept[id % 2e4] = {id, tags: [id]}";
+    let mut lab = Lab::new([target(files.page("page", &timed(garbage)))]);
+    for _ in 0..8 {
+        duet(&mut lab, [0, 0], "page").unwrap();
     }
 }
 

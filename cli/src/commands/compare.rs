@@ -129,6 +129,10 @@ fn set_up(args: &Args, options: Options) -> anyhow::Result<Lab> {
     };
     if sampling.workloads.is_empty() && sampling.budget.is_none() {
         lab.run.settings.total_budget = Some(QUICK_SET_SECONDS);
+        // One of several rows may need more than its own budget, and the others' need limits it.
+        if lab.run.rows.len() > 1 && !args.native {
+            lab.run.settings.budget = QUICK_SET_SECONDS;
+        }
     }
     lab.run.settings.fail_above = args.fail_above;
     lab.run.settings.inputs = inputs;

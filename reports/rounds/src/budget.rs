@@ -41,8 +41,7 @@ impl RowState {
 
     pub fn assess(&mut self, run: &Run, row: usize) {
         let assessments = Assessment::of_row(run, row, &self.history);
-        self.candidates = assessments.into_iter().map(Candidate::from)
-            .collect();
+        self.candidates = assessments.into_iter().map(Candidate::from).collect();
     }
 
     /// Counts a complete block. Returns whether the row was assessed, which is done only when that

@@ -94,7 +94,11 @@ fn facts(run: &Run, title: String) -> RunFacts {
         environment.cpu, environment.cores
     );
     let seconds: f64 = run.samples.iter().map(|sample| sample.seconds).sum();
-    let (samples, budget) = (run.samples.len(), settings.budget);
+    let samples = run.samples.len();
+    let budget = match settings.total_budget {
+        Some(total) if total <= settings.budget => format!("{total} s for all rows"),
+        _ => format!("{} s a row", settings.budget),
+    };
     let mut facts = vec![
         ("date", date(run)),
         ("machine", machine),
@@ -112,7 +116,7 @@ fn facts(run: &Run, title: String) -> RunFacts {
         ("planlab", environment.planlab.clone()),
         (
             "samples",
-            format!("{samples} in {seconds:.0} s, with a budget of {budget} s a row"),
+            format!("{samples} in {seconds:.0} s, with a budget of {budget}"),
         ),
     ];
     facts.extend(settings.fail_above.map(|percent| {
