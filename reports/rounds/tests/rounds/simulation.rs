@@ -3,7 +3,7 @@
 //! `cargo test -p planlab-rounds simulation -- --nocapture` prints the rates.
 
 use fastrand::Rng;
-use planlab_rounds::{Decision, Measurement, Metric, Results, Run, Status, Verdict};
+use planlab_rounds::{Decision, Measurement, Method, Metric, Results, Run, Status, Verdict};
 
 use crate::fake;
 
@@ -11,7 +11,11 @@ macro_rules! recorded {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../noise/", $name, ".csv")))),*] };
 }
 
-const RECORDED: [(&str, &str); 7] = recorded!(
+const RECORDED: [(&str, &str); 11] = recorded!(
+    "duet-json-x8",
+    "duet-garbage-x1",
+    "duet-one-1k-x8-busy",
+    "duet-fanout-x8",
     "load-x1",
     "load-x8",
     "load5-x8",
@@ -22,24 +26,39 @@ const RECORDED: [(&str, &str); 7] = recorded!(
 );
 
 /// Gives the iterations of the `n`th load of a row. It never learns the target.
-type Series = Box<dyn Fn(usize, &mut Rng) -> Vec<f64>>;
+type Loads = Box<dyn Fn(usize, &mut Rng) -> Vec<f64>>;
+
+struct Series {
+    loads: Loads,
+    method: Method,
+}
 
 fn normal(random: &mut Rng) -> f64 {
     (-2.0 * (1.0 - random.f64()).ln()).sqrt() * (std::f64::consts::TAU * random.f64()).cos()
 }
 
 fn made_up(log_noise: fn(f64, &mut Rng) -> f64) -> Series {
-    Box::new(move |load, random| vec![30.0 * log_noise(load as f64, random).exp()])
+    Series {
+        loads: Box::new(move |load, random| vec![30.0 * log_noise(load as f64, random).exp()]),
+        method: Method::Solo,
+    }
 }
 
-fn recorded(text: &str) -> Series {
+fn recorded(name: &str, text: &str) -> Series {
     let load = |line: &str| {
         line.split(',')
             .map(|value| value.parse().unwrap())
             .collect()
     };
     let loads: Vec<Vec<f64>> = text.lines().map(load).collect();
-    Box::new(move |load, _| loads[load % loads.len()].clone())
+    Series {
+        loads: Box::new(move |load, _| loads[load % loads.len()].clone()),
+        method: if name.starts_with("duet") {
+            Method::Duet
+        } else {
+            Method::Solo
+        },
+    }
 }
 
 /// A core with two speeds.
@@ -70,7 +89,7 @@ fn all_series() -> Vec<(&'static str, Series)> {
         ),
     ];
     all.push(("two speeds", made_up(two_speeds)));
-    all.extend(RECORDED.map(|(name, text)| (name, recorded(text))));
+    all.extend(RECORDED.map(|(name, text)| (name, recorded(name, text))));
     all
 }
 
@@ -89,11 +108,14 @@ fn simulate(series: &Series, rows: usize, blocks: usize, change: Change, seed: u
 fn play(mut run: Run, series: &Series, change: Change, seed: u64) -> Results {
     let mut random = Rng::with_seed(seed);
     run.settings.seed = random.u64(..);
+    run.rows
+        .iter_mut()
+        .for_each(|row| row.method = series.method);
     let mut positions: Vec<usize> = (0..run.rows.len())
         .map(|_| 4 * random.usize(..200))
         .collect();
     fake::measure(run, |request| {
-        let mut values = series(positions[request.row_index], &mut random);
+        let mut values = (series.loads)(positions[request.row_index], &mut random);
         positions[request.row_index] += 1;
         if request.target == 1 {
             values
@@ -170,7 +192,7 @@ fn a_cost_that_hits_one_load_or_iteration_in_five_is_not_hidden() {
 #[test]
 fn a_true_five_percent_is_found_on_recorded_noise() {
     for (name, text) in RECORDED {
-        let series = recorded(text);
+        let series = recorded(name, text);
         let outcomes: Vec<Results> = (0..60)
             .map(|seed| simulate(&series, 1, 200, |_| 1.05, seed))
             .collect();
