@@ -1,9 +1,9 @@
 //! Decides whether one target's page may be timed in a duet.
 //!
-//! CPU time cannot see a wait. So the page is auditioned, which is to be loaded with a core to itself and watched,
+//! CPU time cannot see a wait. So the page is auditioned, which is to be watched at full speed,
 //! before its first duet and now and then afterwards. Every duet is watched too, and a wait there
-//! brings more auditions. Those decide, since a crowded core can make a thread wait by itself.
-//! Only a short wait in nearly every duet decides without them.
+//! brings more auditions, since a crowded core can make a thread wait by itself. Duets decide alone
+//! only on a second long wait, or on a short one in nearly all of them.
 
 use super::Window;
 use super::sleeps::NAP;
@@ -16,6 +16,8 @@ const SHORTEST_WAIT: f64 = 2.0;
 const HABIT: f64 = 0.75;
 /// The duets that it takes to show a habit.
 const DUETS_TO_JUDGE: usize = 6;
+/// A wait is long if it would count even in one load of this many. A search may miss one so rare.
+const LONG: usize = 10;
 const WAITS: &str = "waits for something, such as a timer or the network";
 /// The most auditions that look for a wait which has been seen once.
 const SEARCH: usize = 8;
@@ -31,6 +33,7 @@ pub(crate) struct Fitness {
     auditions: usize,
     duets: usize,
     duets_with_a_nap: usize,
+    long_waits: usize,
     duets_at_last_audition: usize,
     /// The wait that is being looked for, and the auditions that are left to find it.
     search: Option<(f64, usize)>,
@@ -52,14 +55,14 @@ impl Fitness {
     }
 
     pub fn hear_audition(&mut self, window: Window, throttle: f64) -> Verdict {
-        window.obstacle.map_or(Ok(()), Err)?;
+        let wait = self.hear(window, throttle)?;
         self.auditions += 1;
         self.duets_at_last_audition = self.duets;
         self.least_solo_cpu = Some(
             self.least_solo_cpu
                 .map_or(window.cpu, |it| it.min(window.cpu)),
         );
-        self.search = match (self.search, Wait::of(window, throttle)) {
+        self.search = match (self.search, wait) {
             (Some((sought, _)), Some(wait)) if wait.length >= sought / 2.0 => {
                 return Err(WAITS);
             }
@@ -73,7 +76,7 @@ impl Fitness {
     }
 
     pub fn hear_duet(&mut self, window: Window, throttle: f64) -> Verdict {
-        window.obstacle.map_or(Ok(()), Err)?;
+        let wait = self.hear(window, throttle)?;
         self.duets += 1;
         self.most_duet_cpu = self.most_duet_cpu.max(window.cpu);
         let least = self.least_solo_cpu.unwrap_or(0.0) * LEAST_SHARE_OF_WORK;
@@ -86,8 +89,20 @@ impl Fitness {
         {
             return Err(WAITS);
         }
-        self.search = Wait::of(window, throttle).and_then(|wait| self.search_for(wait));
+        self.search = wait.and_then(|wait| self.search_for(wait));
         Ok(())
+    }
+
+    /// What holds for any load. Gives its wait, unless that or an obstacle settles the matter.
+    fn hear(&mut self, window: Window, throttle: f64) -> Result<Option<Wait>, &'static str> {
+        window.obstacle.map_or(Ok(()), Err)?;
+        let wait = Wait::of(window, throttle);
+        self.long_waits += usize::from(wait.is_some_and(|it| it.counts_once_in >= LONG));
+        if self.long_waits > 1 {
+            Err(WAITS)
+        } else {
+            Ok(wait)
+        }
     }
 
     fn search_for(&self, wait: Wait) -> Option<(f64, usize)> {
@@ -159,7 +174,7 @@ mod tests {
     }
 
     #[test]
-    fn a_wait_must_be_seen_twice_and_once_alone() {
+    fn a_wait_must_be_seen_twice_and_unless_it_is_long_once_alone() {
         let when = |holds: bool| if holds { 20.0 } else { 0.0 };
         assert_eq!(auditions(|_, _| 1.0), Ok(3));
         assert!(auditions(|_, _| 20.0).is_err());
@@ -167,5 +182,7 @@ mod tests {
         assert!(auditions(|load, is_duet| when(load > 40 && !is_duet)).is_err());
         assert!(auditions(|load, _| when(load == 0)).is_ok());
         assert_eq!(auditions(|_, is_duet| when(is_duet)), Ok(33));
+        assert!(auditions(|load, is_duet| 10.0 * when(is_duet && load % 20 == 7)).is_err());
+        assert!(auditions(|load, _| 10.0 * when(load == 7)).is_ok());
     }
 }
