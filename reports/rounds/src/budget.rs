@@ -4,6 +4,8 @@ use crate::assessment::Assessment;
 use crate::{History, Method, Run};
 
 const BLOCKS_OF_AN_INTERVAL: usize = 2;
+/// A quiet row, such as one of memory, is never the most in doubt, but this many often settle it.
+const BLOCKS_BEFORE_ANY_HAS_MORE: usize = 6;
 
 pub(crate) struct RowState {
     pub history: History,
@@ -119,12 +121,12 @@ impl Ledger {
         })
     }
 
-    /// The row to go on with, where the rows share their time. All get an interval first, and then
+    /// The row to go on with, where the rows share their time. All get a few blocks first, and then
     /// the time goes where it narrows an interval most.
     pub fn neediest_row(&self, run: &Run) -> Option<usize> {
         let need = |&row: &usize| {
             let state = &self.rows[row];
-            match BLOCKS_OF_AN_INTERVAL.saturating_sub(state.blocks().unwrap_or(0)) {
+            match BLOCKS_BEFORE_ANY_HAS_MORE.saturating_sub(state.blocks().unwrap_or(0)) {
                 0 => (0, state.promise()),
                 missing => (missing, 0.0),
             }

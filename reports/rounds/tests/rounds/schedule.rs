@@ -121,6 +121,20 @@ fn shared_time_goes_to_the_row_that_is_most_in_doubt() {
 }
 
 #[test]
+fn a_noisy_row_does_not_starve_a_quiet_one() {
+    let mut run = fake::run(&["a", "b"], 2, 10_000);
+    run.settings.total_budget = Some(100.0);
+    run.rows[1].metrics = vec![Metric::Memory];
+    let mut noise = noise();
+    let results = fake::measure(run, |request| match request.row_index {
+        0 => time(noise()),
+        _ => Ok(Measurement::of(Metric::Memory, 1.0)),
+    });
+    assert_eq!(verdicts(&results), [Verdict::Unresolved, Verdict::Same]);
+    assert_eq!(samples_by_row(&results), [88, 12]);
+}
+
+#[test]
 fn a_settled_candidate_is_sampled_no_more() {
     let mut noise = noise();
     let results = fake::measure(fake::run(&["a", "b", "c"], 1, 98), |request| {
