@@ -231,7 +231,7 @@ fn state_at_the_limit_of_a_file() {
             let value = open.repeat(MAX_NESTING - 2) + "1" + &close.repeat(MAX_NESTING - 2);
             let file = format!(r#"{{"template": "{{{{this.v}}}}", "state": {{"v": {value}}}}}"#);
             let scenario = Scenario::from_json(&file).unwrap();
-            let bytes = postcard::to_allocvec(&scenario.script).unwrap();
+            let bytes = postcard::to_vec(&scenario.script).unwrap();
             assert!(postcard::from_bytes(&bytes) == Ok(scenario.script.clone()));
             assert_eq!(play(&scenario, variant, |_| ()), [shown]);
         }

@@ -145,7 +145,7 @@ fn scripts_survive_the_trip_to_the_page() {
     for file in scenario_files() {
         let text = fs::read_to_string(&file).unwrap();
         let script = Scenario::from_json(&text).unwrap().script;
-        let bytes = postcard::to_allocvec(&script).unwrap();
+        let bytes = postcard::to_vec(&script).unwrap();
         assert_eq!(
             postcard::from_bytes(&bytes),
             Ok(script),

@@ -126,6 +126,6 @@ fn entry(variant: Variant, scenario: &Scenario) -> Entry<'_> {
 }
 
 fn playlist(entries: &[Entry]) -> Mount {
-    let bytes = postcard::to_allocvec(entries).expect("plain data has a postcard form");
+    let bytes = postcard::to_vec(entries).expect("plain data has a postcard form");
     Mount::bytes(PROGRAM, bytes)
 }

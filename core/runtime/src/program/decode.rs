@@ -1,7 +1,7 @@
 //! Reads the postcard form of a program, in less wasm than postcard's own reader takes.
 //!
 //! With `postcard::from_bytes` in its place, the wasm of `fused`'s table app grows by 1,903 bytes
-//! after brotli, or 3.3% (Rust 1.96). That wasm is most of the `load/size` row.
+//! after brotli, or 3.3% (Rust 1.96, postcard 1.2). That wasm is most of the `load/size` row.
 //!
 //! The saving is in the error type, which has no values: serde's derived code then has no way out
 //! to clean up after. Damage is noted instead, and reading goes on with harmless values.

@@ -112,7 +112,7 @@ pub enum AppendRoutine {
 impl Program {
     /// The ahead-of-time form. Only the build of planlab that wrote it can read it.
     pub fn to_bytes(&self) -> Vec<u8> {
-        postcard::to_allocvec(self).expect("a program is plain data of known length")
+        postcard::to_vec(self).expect("a program is plain data of known length")
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
