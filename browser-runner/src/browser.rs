@@ -61,7 +61,7 @@ impl Browser {
     /// Fails unless the browser can load pages from the server, as a remote one may not.
     pub fn reach_server(&mut self) -> Result<(), BrowserError> {
         let load = async |tab: &mut Tab, server: &Server| tab.park(&server.blank_url()).await;
-        let loaded = self.attempt(0, Duration::from_secs(30), load);
+        let loaded = self.attempt(Duration::from_secs(30), load);
         self.seats[0].is_warm = false;
         loaded.map_err(|error| match error {
             SampleError::Interrupted => BrowserError::Interrupted,
@@ -72,14 +72,13 @@ impl Browser {
         })
     }
 
-    /// Runs `probe` in one seat, for at most `limit`.
+    /// Runs `probe` in the first seat, for at most `limit`.
     pub fn attempt<T>(
         &mut self,
-        seat: usize,
         limit: Duration,
         probe: impl AsyncFnOnce(&mut Tab, &Server) -> Result<T, SampleError>,
     ) -> Result<T, SampleError> {
-        let attempt = self.seats[seat].attempt(&self.options, limit, probe);
+        let attempt = self.seats[0].attempt(&self.options, limit, probe);
         self.runtime.block_on(attempt)
     }
 }

@@ -24,7 +24,7 @@ impl Player {
     /// The text that the page gives as the `detail` of its `:done` mark.
     pub fn play(&mut self, site: Site, limit: Duration) -> Result<String, SampleError> {
         let page = &Page::Served(Arc::new(site));
-        let finished = self.0.attempt(0, limit, async |tab, server| {
+        let finished = self.0.attempt(limit, async |tab, server| {
             marks::run(
                 &mut Visit { tab, server, page },
                 &Watch::default(),

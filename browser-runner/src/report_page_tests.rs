@@ -46,7 +46,7 @@ fn on_the_page(test: impl AsyncFnOnce(&mut Tab) -> Result<(), SampleError>) {
         tab.evaluate::<()>(LOADED).await?;
         test(tab).await
     };
-    browser.attempt(0, Duration::from_secs(120), visit).unwrap();
+    browser.attempt(Duration::from_secs(120), visit).unwrap();
 }
 
 async fn press(tab: &Tab, key: &str, code: u8, text: &str) -> Result<(), SampleError> {

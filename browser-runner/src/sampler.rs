@@ -91,7 +91,7 @@ impl Job<'_> {
         probe: impl AsyncFnOnce(&mut Visit<'_>) -> Result<T>,
     ) -> Result<T> {
         let page = self.page;
-        browser.attempt(0, self.timeout, async |tab, server| {
+        browser.attempt(self.timeout, async |tab, server| {
             let mut visit = Visit { tab, server, page };
             let result = probe(&mut visit).await?;
             visit.park().await?;

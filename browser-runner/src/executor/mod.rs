@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use planlab_rounds::{
     DuetResult, Environment, Executor, Measurement, Method, Metric, Outcome, Request, Run,
-    SampleError,
+    SampleError, stats,
 };
 
 use crate::browser::Browser;
@@ -227,7 +227,7 @@ impl BrowserExecutor {
 impl RowState {
     fn job<'a>(&'a self, targets: &'a [Target], request: &Request<'_>) -> Job<'a> {
         let target = &targets[request.target];
-        let mean_time = self.times.iter().sum::<f64>() / self.times.len().max(1) as f64;
+        let mean_time = stats::mean(self.times.iter().copied()).unwrap_or(0.0);
         Job {
             workload: &self.workload,
             target,
