@@ -68,7 +68,9 @@ impl Seat {
                 })
             }
         };
-        if matches!(result, Err(SampleError::Transient(_))) && session.has_crashed().await {
+        if let Err(SampleError::Transient(failure)) = &result
+            && session.has_crashed(&failure.cause).await
+        {
             result = Err(wrong(
                 "the page crashed its tab, as running out of memory does",
             ));

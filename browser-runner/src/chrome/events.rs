@@ -76,10 +76,11 @@ impl Tab {
         }
     }
 
-    /// A process that something else killed has the status `killed`.
+    /// Waits for the event that says how the tab's process ended. One that something else killed
+    /// has the status `killed`.
     pub(super) async fn has_crashed(&mut self) -> bool {
-        let is_crash = |it: &Event| it.method == CRASHED && it.params["status"] != "killed";
-        self.gather_events().await.is_ok() && self.events.iter().any(is_crash)
+        let event = self.next_event(CRASHED).await;
+        event.is_ok_and(|event| event["status"] != "killed")
     }
 
     /// A DevTools session for each worker that is running.

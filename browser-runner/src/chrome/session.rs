@@ -78,10 +78,12 @@ impl Session {
     }
 
     /// Whether the tab's process ended by itself, as when it runs out of memory.
-    pub async fn has_crashed(&mut self) -> bool {
-        timeout(GRACE, self.tab.has_crashed())
-            .await
-            .unwrap_or(false)
+    ///
+    /// The driver can fail a command before Chrome's event has come, and may never log that event.
+    /// `cause`, which is what the driver said, then decides.
+    pub async fn has_crashed(&mut self, cause: &str) -> bool {
+        let by_event = timeout(GRACE, self.tab.has_crashed()).await;
+        by_event.unwrap_or(cause.contains("tab crashed"))
     }
 
     /// Ends a remote browser. A local one needs no asking: it is killed when it is dropped.
