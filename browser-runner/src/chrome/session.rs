@@ -124,7 +124,13 @@ async fn start_programs(
     options: &Options,
     origin: &str,
 ) -> Result<(Client, Host), BrowserError> {
-    let driver = Driver::start(&programs.driver).await?;
+    let driver = match Driver::start(&programs.driver).await {
+        // The driver picks a port that is free for one IP version, and exits if the other has it.
+        Err(BrowserError::DriverFailed { output, .. }) if output.contains("port not available") => {
+            Driver::start(&programs.driver).await?
+        }
+        started => started?,
+    };
     let log = LogFile::new(driver.log.clone());
     log.clear();
     let launch = Launch {
